@@ -32,6 +32,11 @@ class Texts:
     def word_counts(self, words: int) -> sparse.csr_array:
         return _counts(np.array(self._columns), np.array(self._ends), words)
 
+    def shared_counts(self, words: int) -> sparse.csr_array:
+        """Only the columns that at least two texts have, since the others can teach nothing."""
+        counts = self.word_counts(words)
+        return counts[:, _shared(counts)]
+
     def pair_counts(self) -> tuple[sparse.csr_array, np.ndarray]:
         """Counts of the pairs of neighbouring words that at least two texts have, and those pairs."""
         columns, ends = np.asarray(self._columns), np.asarray(self._ends)
@@ -41,7 +46,7 @@ class Texts:
         codes = columns[starts].astype(np.int64) << _SHIFT | columns[starts + 1]
         pairs, places = np.unique(codes, return_inverse=True)
         counts = _counts(places, np.searchsorted(starts, ends), len(pairs))
-        shared = np.flatnonzero(document_frequencies(counts) > 1)
+        shared = _shared(counts)
         return counts[:, shared], pairs[shared]
 
 
@@ -62,6 +67,10 @@ def document_frequencies(counts: sparse.csr_array) -> np.ndarray:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
+def _shared(counts: sparse.csr_array) -> np.ndarray:
+    return np.flatnonzero(document_frequencies(counts) > 1)
+
+
 def rarity(counts: sparse.csr_array) -> np.ndarray:
     """Smoothed inverse document frequencies."""
     return (1 + np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)))).astype(np.float32)
@@ -77,7 +86,23 @@ def weighted(counts: sparse.csr_array, rarities: np.ndarray | None) -> sparse.cs
     return bag
 
 
+def damped(bag: sparse.csr_array, few: float) -> sparse.csr_array:
+    """Shortens rows with few terms, in place: at unit length, one chance word would outweigh an abstract."""
+    sizes = np.diff(bag.indptr)
+    each = np.repeat(sizes, sizes).astype(np.float32)
+    bag.data *= np.sqrt(each / (each + few))
+    return bag
+
+
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     # Rounding errors are no direction.
     return np.where(lengths > 1e-4, vectors / np.maximum(lengths, 1e-4), 0).astype(np.float32)
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Unit rows, less what the whole library has in common. An empty row stays empty."""
+    vectors, filled = unit_rows(vectors), vectors.any(axis=1)
+    if filled.any():
+        vectors[filled] -= vectors[filled].mean(axis=0)
+    return unit_rows(vectors)

@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 
-import numpy as np
-
-from picodesk.domain import Explanation, WeightedTerm
+from picodesk.domain import ELEMENT_NAMES, Explanation, WeightedTerm
 
 from ._bags import words_of_pair
 from ._features import Features
 from ._model import Ranking
 
 _TERMS_SHOWN = 8
+_BLOCKS_OF_WORDS = frozenset({"Title", "Text", "Phrases", "Keywords", *ELEMENT_NAMES.values()})
 
 
 def explain(features: Features, ranking: Ranking, row: int) -> Explanation:
@@ -24,7 +23,7 @@ def explain(features: Features, ranking: Ranking, row: int) -> Explanation:
     for name, weights in ranking.weights.items():
         values = features.blocks[name][[row]]
         blocks.append((name, float((values @ weights)[0])))
-        if isinstance(values, np.ndarray) or name == "Topics":
+        if name not in _BLOCKS_OF_WORDS:
             continue
         for column, value in zip(values.indices.tolist(), values.data, strict=True):
             parts = words_of_pair(int(features.pairs[column])) if name == "Phrases" else (column,)

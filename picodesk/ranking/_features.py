@@ -5,26 +5,21 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from picodesk.domain import ELEMENT_NAMES, Progress, Reference, Span, UserError, no_progress, replacing
-from picodesk.text import content_lemmas
 
-from ._bags import Texts, rarity, weighted
-from ._meaning import subjects
+from ._bags import Texts, damped, weighted
+from ._blocks import Block, BlockBuilder, terms
 from ._presets import PRESETS, Preset, preset_named
 from ._span_words import element_lemmas
-from ._topics import topic_shares
-from ._traits import form, recency
 
 # Raise this when a block is built differently, so that saved features are built again.
-_VERSION = 1
+_VERSION = 2
 _SPARSE_PARTS = ("data", "indices", "indptr")
-
-Block: TypeAlias = sparse.csr_array | np.ndarray
 
 
 @dataclass(eq=False)
@@ -53,40 +48,20 @@ class Features:
     ) -> Self:
         """Everything but the spans and designs, which can be added as they arrive."""
         chosen = preset_named(preset)
-        words: dict[str, int] = {}
-        titles, texts, keywords, forms, years = Texts(), Texts(), Texts(), [], []
+        builder = BlockBuilder(chosen)
         for row, reference in enumerate(references):
             if row % 200 == 0:
                 progress(row, len(references) if isinstance(references, Sized) else 0)
-            title, abstract, keys = (
-                [words.setdefault(word, len(words)) for word in content_lemmas(text)]
-                for text in (reference.title, reference.abstract, " ".join(reference.keywords))
-            )
-            titles.append(title)
-            texts.append(title + abstract)
-            keywords.append(keys)
-            forms.append(form(reference))
-            years.append(reference.year)
-        counts = texts.word_counts(len(words))
-        rarities = None if chosen.binary else rarity(counts)
-        text = weighted(counts, rarities)
-        blocks = {"Title": weighted(titles.word_counts(len(words)), rarities), "Text": text}
-        blocks |= {name: sparse.csr_array(text.shape, dtype=np.float32) for name in ELEMENT_NAMES.values()}
-        if "Topics" in chosen.scales:
-            blocks["Topics"] = topic_shares(counts, list(words), progress)
-            return cls(chosen, words, np.zeros(0, dtype=np.int64), rarity(counts), blocks)
-        pair_counts, pairs = texts.pair_counts()
-        blocks["Phrases"] = weighted(pair_counts, rarity(pair_counts))
-        keyword_counts = keywords.word_counts(len(words))
-        blocks["Keywords"] = weighted(keyword_counts, rarity(keyword_counts))
-        blocks["Subject"] = subjects(texts, text)
-        blocks["Year"] = recency(years)
-        blocks["Record"] = np.array(forms, dtype=np.float32).reshape(-1, 2)
-        return cls(chosen, words, pairs, rarity(counts), blocks)
+            builder.read(reference)
+        pairs, rarities, blocks = builder.build(progress)
+        for name in ELEMENT_NAMES.values():
+            blocks[name] = sparse.csr_array(blocks["Text"].shape, dtype=np.float32)
+        return cls(chosen, builder.words, pairs, rarities, blocks)
 
     def counts(self, texts: Iterable[list[str]]) -> sparse.csr_array:
         """Lemmas that the library lacks are left out."""
-        known = Texts([self.words[word] for word in text if word in self.words] for text in texts)
+        counted = (terms(text, self.preset) for text in texts)
+        known = Texts([self.words[word] for word in text if word in self.words] for text in counted)
         return known.word_counts(len(self.words))
 
     def add_spans(self, tagged: Iterable[tuple[int, Reference, Sequence[Span]]]) -> None:
@@ -95,6 +70,7 @@ class Features:
         sources[list(lemmas)] = len(self) + np.arange(len(lemmas))
         for element, name in ELEMENT_NAMES.items():
             new = weighted(self.counts(found[element] for found in lemmas.values()), None)
+            new = damped(new, self.preset.few_span_words)
             self.blocks[name] = sparse.vstack([self.blocks[name], new], format="csr")[sources]
 
     def set_designs(self, rows: Mapping[int, Mapping[str, float]]) -> None:

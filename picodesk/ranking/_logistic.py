@@ -5,7 +5,8 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
-from ._features import Block, Features
+from ._blocks import Block
+from ._features import Features
 
 # For each block, a weight for each of its columns, with the block's scale taken in.
 Weights = dict[str, np.ndarray]

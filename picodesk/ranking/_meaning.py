@@ -4,35 +4,47 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from ._bags import Texts, document_frequencies, unit_rows
+from ._bags import Texts, centred, document_frequencies, unit_rows
 
 _WIDTH = 100
 _WINDOW = 5
 _FEWEST_RECORDS_OF_A_WORD = 3
 _NEIGHBOURS = 10
 _OWN_SHARE = 0.4
+_REGIONS = 64
+_REGIONS_SCALE = 0.7
+_SHARPNESS = 3
 # These bound the time and memory that a large library takes.
 _MOST_WORDS = 20_000
 _MOST_TEXTS = 10_000
 _LARGEST_SEARCH = 5_000
+_LANDMARKS = 500
 
 
 def subjects(texts: Texts, bags: sparse.csr_array) -> np.ndarray:
-    """Each record's mean word vector, drawn towards those of its neighbours."""
+    """Each record's mean word vector, drawn towards those of its neighbours, beside its region."""
     columns, vectors = _word_vectors(texts, document_frequencies(bags))
-    own = _centred(bags[:, columns] @ vectors)
+    own = centred(bags[:, columns] @ vectors)
     around = np.zeros_like(own)
     for rows in _nearest_neighbours(own).T:
         around += own[rows]
-    return _centred(_OWN_SHARE * own + (1 - _OWN_SHARE) * _centred(around))
+    drawn = centred(_OWN_SHARE * own + (1 - _OWN_SHARE) * centred(around))
+    return unit_rows(np.hstack([drawn, _REGIONS_SCALE * _regions(own)]))
 
 
-def _centred(vectors: np.ndarray) -> np.ndarray:
-    """Unit rows, less what the whole library has in common. An empty row stays empty."""
-    vectors, filled = unit_rows(vectors), vectors.any(axis=1)
-    if filled.any():
-        vectors[filled] -= vectors[filled].mean(axis=0)
-    return unit_rows(vectors)
+def _regions(own: np.ndarray) -> np.ndarray:
+    """Kernel principal components, so that a linear model can favour several separate subjects."""
+    filled = np.flatnonzero(own.any(axis=1))
+    regions = np.zeros((len(own), _REGIONS), dtype=np.float32)
+    if len(filled) > 1:
+        landmarks = own[np.random.default_rng(0).permutation(filled)[:_LANDMARKS]]
+        nearness = own[filled] @ landmarks.T
+        nearness = np.exp(_SHARPNESS * (nearness - 1), out=nearness)
+        nearness -= nearness.mean(axis=0)
+        nearness -= nearness.mean(axis=1, keepdims=True)
+        left, strengths, _ = randomized_svd(nearness, min(_REGIONS, len(filled)), n_iter=2, random_state=0)
+        regions[filled, : len(strengths)] = left * np.sqrt(strengths)
+    return centred(regions)
 
 
 def _word_vectors(texts: Texts, frequencies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -75,8 +87,8 @@ def _nearest_neighbours(vectors: np.ndarray) -> np.ndarray:
         rows = parts.pop()
         part = vectors[rows]
         if len(rows) > _LARGEST_SEARCH:
-            centred = part - part.mean(axis=0)
-            axis = np.linalg.eigh(centred.T @ centred).eigenvectors[:, -1]
+            spread = part - part.mean(axis=0)
+            axis = np.linalg.eigh(spread.T @ spread).eigenvectors[:, -1]
             parts += np.array_split(rows[np.argsort(part @ axis)], 2)
             continue
         for chunk in np.array_split(np.arange(len(rows)), 1 + len(rows) // 500):

@@ -42,6 +42,9 @@ def rank(
     intercept = 0.0
     if mode == "model":
         weights, intercept = fit(features, rows, kept)
+        # Not learnt: the excludes read so far were ranked high, so they would teach that typical is bad.
+        if preset.typicality and "Typical title" in features.blocks:
+            weights["Typical title"] = np.array([preset.typicality], dtype=np.float32)
     elif kept.any():
         weights = likeness_weights(features, rows)
 

@@ -20,6 +20,12 @@ class Preset:
     intercept_scale: float = 1.0
     # A Maybe is learnt as an include of this weight.
     maybe_weight: float = 1.0
+    # Whether a hyphenated word counts as its parts.
+    splits_hyphens: bool = False
+    # An element with this many words has half the say of a long one. At 0, all have the same.
+    few_span_words: float = 0.0
+    # Log-odds added to the model's, for each standard deviation by which a title is typical of the library.
+    typicality: float = 0.0
 
 
 _PAPER = {"Title": 1.0, "Text": 1.0, "Topics": 1.0}
@@ -28,13 +34,16 @@ _PICO = ELEMENT_NAMES.values()
 # The default's figures were tuned as docs/ranking.md describes.
 _DEFAULT = Preset(
     "default",
-    {"Title": 0.3, "Text": 0.8, "Phrases": 0.95, "Keywords": 0.7}
-    | dict.fromkeys(_PICO, 0.6)
-    | {"Subject": 0.7, "Year": 0.3, "Record": 0.25},
-    cost=0.3,
-    include_ratio=5.0,
-    intercept_scale=2.0,
+    {"Title": 0.3, "Text": 0.85, "Phrases": 1.35, "Keywords": 0.8}
+    | dict.fromkeys(_PICO, 0.65)
+    | {"Subject": 0.8, "Style": 0.4, "Journal": 0.45, "Authors": 0.6, "Year": 0.33, "Record": 0.25},
+    cost=0.35,
+    include_ratio=8.0,
+    intercept_scale=2.5,
     maybe_weight=0.3,
+    splits_hyphens=True,
+    few_span_words=5.0,
+    typicality=0.17,
 )
 
 PRESETS = {

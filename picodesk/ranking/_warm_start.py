@@ -50,8 +50,8 @@ def likeness_weights(features: Features, rows: np.ndarray) -> Weights:
     return {
         name: _WORDS * scale**2 * features.blocks[name][rows].mean(axis=0)
         for name, scale in features.scales.items()
-        # Sharing a year or a lack of abstract makes no record relevant.
-        if name not in ("Year", "Record")
+        # Sharing a year, a journal, a style or a lack of abstract makes no record relevant.
+        if name not in ("Year", "Journal", "Style", "Record")
     }
 
 

@@ -1,9 +1,11 @@
 """Which words are picked out: search hits, the reviewer's own terms, and what moves the rank."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from picodesk.domain import ELEMENT_NAMES, Element, Explanation, Record, TextField, WeightedTerm
 from picodesk.query import Words, query_words, search_hits, term_hits
+from picodesk.text import lemma_extents
 
 from ..spanview import Mark, MarkKind
 from .browser import Browser
@@ -30,15 +32,17 @@ def marks_for(browser: Browser, record: Record, field: TextField) -> list[Mark]:
 
 
 def rank_marks(explanation: Explanation, record: Record, field: TextField) -> list[Mark]:
+    """The text is read as the ranker reads it, so the phrase "quality life" marks "quality of life"."""
+    words = list(lemma_extents(record.reference.text(field)))
+    places = [(lemma, *extent) for lemma, extent in words]
+    places += [
+        (f"{first} {second}", start, end) for (first, (start, _)), (second, (_, end)) in pairwise(words)
+    ]
+    terms = {term.term: term for term in (*explanation.terms_for, *explanation.terms_against)}
     return [
-        Mark(start, end, kind)
-        for terms, kind in (
-            (explanation.terms_for, MarkKind.FOR),
-            (explanation.terms_against, MarkKind.AGAINST),
-        )
-        for term in terms
-        for start, end in term_hits(_phrases((term.term,)), record.reference.text(field))
-        if _counts_there(term, record, field, start)
+        Mark(start, end, MarkKind.FOR if terms[found].weight > 0 else MarkKind.AGAINST)
+        for found, start, end in places
+        if found in terms and _counts_there(terms[found], record, field, start)
     ]
 
 
@@ -51,4 +55,4 @@ def _counts_there(term: WeightedTerm, record: Record, field: TextField, at: int)
             return any(
                 s.field == field and s.element is element and s.start <= at < s.end for s in record.spans
             )
-    return term.block in ("Text", "Phrases")
+    return True

@@ -14,9 +14,10 @@ from ._terminal import tracked
 _LEFT_OUT: Mapping[str, Sequence[str]] = {
     "The default": (),
     "Without PICO": tuple(ELEMENT_NAMES.values()),
-    "Title and abstract alone": ("Keywords", "Year"),
+    "Title and abstract alone": ("Keywords", "Journal", "Authors", "Year"),
     "Without the subject": ("Subject",),
     "Without phrases": ("Phrases",),
+    "Without style": ("Style",),
 }
 
 
@@ -26,7 +27,10 @@ def _variants() -> dict[str, Preset]:
         name: replace(default, scales={**default.scales, **dict.fromkeys(blocks, 0.0)})
         for name, blocks in _LEFT_OUT.items()
     }
-    return variants | {"Every decision weighing the same": replace(default, include_ratio=None)}
+    return variants | {
+        "Without the typical title": replace(default, typicality=0.0),
+        "Every decision weighing the same": replace(default, include_ratio=None),
+    }
 
 
 def print_ablation(simulation: Simulator, collections: Sequence[Collection]) -> None:

@@ -50,7 +50,7 @@ def cached_tags(collection: Collection, model: Path | None) -> Tags:
 
 def cached_features(references: Sequence[Reference], preset: str) -> Features:
     """Without spans."""
-    read = [(r.title, r.abstract, r.keywords, r.year) for r in references]
+    read = [(r.title, r.abstract, r.keywords, r.year, r.journal, r.authors) for r in references]
     # The paper's two presets differ only in spans, so they share their topics.
     path = cache_file("features.npz", [preset.partition("-")[0], read])
     with suppress(UserError):

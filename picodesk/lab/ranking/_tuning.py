@@ -18,6 +18,7 @@ from ._terminal import say, tracked
 _SCALES = (0.1, 1.0)
 _COSTS = (0.05, 2.0)
 _INCLUDE_RATIOS = (1.0, 20.0)
+_TYPICALITIES = (0.02, 0.5)
 # One best candidate is mostly luck, so this share of the best are averaged.
 _ELITE = 0.15
 
@@ -29,7 +30,13 @@ def _candidate(generator: np.random.Generator) -> Preset:
     default = PRESETS["default"]
     scales = {name: draw(_SCALES) for name in default.scales}
     scales |= dict.fromkeys(ELEMENT_NAMES.values(), draw(_SCALES)) | {"Text": 1.0}
-    return replace(default, scales=scales, cost=draw(_COSTS), include_ratio=draw(_INCLUDE_RATIOS))
+    return replace(
+        default,
+        scales=scales,
+        cost=draw(_COSTS),
+        include_ratio=draw(_INCLUDE_RATIOS),
+        typicality=draw(_TYPICALITIES),
+    )
 
 
 def _merit(result: Result) -> float:
@@ -43,6 +50,7 @@ def _averaged(presets: Sequence[Preset]) -> Preset:
         scales={name: geometric_mean(p.scales[name] for p in presets) for name in presets[0].scales},
         cost=geometric_mean(p.cost for p in presets),
         include_ratio=geometric_mean(p.include_ratio or 1 for p in presets),
+        typicality=geometric_mean(p.typicality for p in presets),
     )
 
 
@@ -66,6 +74,7 @@ def print_held_out(simulation: Simulator, collections: Sequence[Collection], tri
         best = np.argsort(-merits[:, groups != group].mean(axis=1))[: max(1, round(_ELITE * trials))]
         chosen = _averaged([candidates[index] for index in best])
         settings = {**chosen.scales, "C": chosen.cost, "include ratio": chosen.include_ratio}
+        settings["typicality"] = chosen.typicality
         say(f"Without {group}: {', '.join(f'{name} {value:.2f}' for name, value in settings.items())}")
         results += [simulation.run(*pair, preset=chosen) for pair in prepared if pair[0].group == group]
     print_by_group({"Tuned on the other groups": results})
