@@ -10,9 +10,9 @@ _WIDTH = 100
 _WINDOW = 5
 _FEWEST_RECORDS_OF_A_WORD = 3
 _NEIGHBOURS = 10
-_OWN_SHARE = 0.4
+_OWN_SHARE = 0.5
 _REGIONS = 64
-_REGIONS_SCALE = 0.7
+_REGIONS_SCALE = 0.85
 _SHARPNESS = 3
 # These bound the time and memory that a large library takes.
 _MOST_WORDS = 20_000

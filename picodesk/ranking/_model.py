@@ -16,6 +16,8 @@ from ._warm_start import criteria_weights, likeness_weights, wanted_design_odds
 _NO_CRITERIA = Criteria()
 # The criteria keep half of their say after this many includes.
 _HALF_FADED_AT = 5
+# A typical title keeps half of its say after this many decisions.
+_TYPICALITY_HALF_FADED_AT = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,8 @@ def rank(
         weights, intercept = fit(features, rows, kept)
         # Not learnt: the excludes read so far were ranked high, so they would teach that typical is bad.
         if preset.typicality and "Typical title" in features.blocks:
-            weights["Typical title"] = np.array([preset.typicality], dtype=np.float32)
+            left = _TYPICALITY_HALF_FADED_AT / (_TYPICALITY_HALF_FADED_AT + len(rows))
+            weights["Typical title"] = np.array([left * preset.typicality], dtype=np.float32)
     elif kept.any():
         weights = likeness_weights(features, rows)
 

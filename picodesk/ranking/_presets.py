@@ -24,7 +24,7 @@ class Preset:
     splits_hyphens: bool = False
     # An element with this many words has half the say of a long one. At 0, all have the same.
     few_span_words: float = 0.0
-    # Log-odds added to the model's, for each standard deviation by which a title is typical of the library.
+    # Log-odds added at first, for each standard deviation by which a title is typical of the library.
     typicality: float = 0.0
 
 
@@ -34,16 +34,16 @@ _PICO = ELEMENT_NAMES.values()
 # The default's figures were tuned as docs/ranking.md describes.
 _DEFAULT = Preset(
     "default",
-    {"Title": 0.3, "Text": 0.85, "Phrases": 1.35, "Keywords": 0.8}
-    | dict.fromkeys(_PICO, 0.65)
-    | {"Subject": 0.8, "Style": 0.4, "Journal": 0.45, "Authors": 0.6, "Year": 0.33, "Record": 0.25},
-    cost=0.35,
-    include_ratio=8.0,
-    intercept_scale=2.5,
+    {"Title": 0.35, "Text": 0.85, "Phrases": 1.45, "Keywords": 1.1}
+    | dict.fromkeys(_PICO, 0.75)
+    | {"Subject": 1.0, "Style": 0.4, "Journal": 0.45, "Authors": 0.7, "Year": 0.6, "Record": 0.3},
+    cost=0.3,
+    include_ratio=10.0,
+    intercept_scale=3.0,
     maybe_weight=0.3,
     splits_hyphens=True,
     few_span_words=5.0,
-    typicality=0.17,
+    typicality=0.25,
 )
 
 PRESETS = {

@@ -99,6 +99,16 @@ def test_a_typical_title_rises_before_the_decisions_say_anything_about_it():
     assert dict(explain(features, ranking, 7).blocks)["Typical title"] == pytest.approx(gains[7], abs=1e-5)
 
 
+def test_a_typical_title_counts_for_less_as_decisions_arrive():
+    features = Features.build(SEARCH * 40)
+
+    def lift(decided):
+        ranking = rank(features, dict.fromkeys(range(decided), Verdict.EXCLUDE) | IN_AND_OUT)
+        return dict(explain(features, ranking, 479).blocks)["Typical title"]
+
+    assert lift(400) == pytest.approx(lift(2) / 2, rel=0.01)
+
+
 def test_the_decisions_outweigh_a_typical_title():
     library = [
         *(Reference(f"Cluster headache {word}") for word in ("oxygen", "lithium", "sleep")),
