@@ -14,6 +14,7 @@ _OWN_SHARE = 0.5
 _REGIONS = 64
 _REGIONS_SCALE = 0.85
 _SHARPNESS = 3
+_LEAST_STRENGTH = 1e-5
 # These bound the time and memory that a large library takes.
 _MOST_WORDS = 20_000
 _MOST_TEXTS = 10_000
@@ -42,8 +43,8 @@ def _regions(own: np.ndarray) -> np.ndarray:
         nearness = np.exp(_SHARPNESS * (nearness - 1), out=nearness)
         nearness -= nearness.mean(axis=0)
         nearness -= nearness.mean(axis=1, keepdims=True)
-        left, strengths, _ = randomized_svd(nearness, min(_REGIONS, len(filled)), n_iter=2, random_state=0)
-        regions[filled, : len(strengths)] = left * np.sqrt(strengths)
+        factors = _factors(nearness, min(_REGIONS, len(filled)), passes=2)
+        regions[filled, : factors.shape[1]] = factors
     return centred(regions)
 
 
@@ -59,8 +60,14 @@ def _word_vectors(texts: Texts, frequencies: np.ndarray) -> tuple[np.ndarray, np
     contexts = totals**0.75 / (totals**0.75).sum()
     together.data = np.log(together.data / totals[together.row] / contexts[together.col]).clip(min=0)
     together.eliminate_zeros()
-    left, strengths, _ = randomized_svd(together.tocsr(), min(_WIDTH, len(columns)), n_iter=3, random_state=0)
-    return columns, unit_rows(left * np.sqrt(strengths))
+    return columns, unit_rows(_factors(together.tocsr(), min(_WIDTH, len(columns)), passes=3))
+
+
+def _factors(matrix: np.ndarray | sparse.csr_array, width: int, passes: int) -> np.ndarray:
+    left, strengths, _ = randomized_svd(matrix, width, n_iter=passes, random_state=0)
+    # Past the matrix's rank there is only rounding error, which differs with a row's place in the file.
+    strengths[strengths < _LEAST_STRENGTH * strengths[0]] = 0
+    return left * np.sqrt(strengths)
 
 
 def _co_occurrences(texts: Texts, columns: np.ndarray, words: int) -> sparse.coo_array:

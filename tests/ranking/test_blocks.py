@@ -122,3 +122,9 @@ def test_the_decisions_outweigh_a_typical_title():
 def test_titles_that_share_nothing_are_equally_typical():
     features = Features.build([Reference("Hip"), Reference("A very long title about bird song"), Reference()])
     assert not features.blocks["Typical title"].any()
+
+
+@pytest.mark.parametrize("copied", ["Editorial", "Triptan for migraine"])
+def test_copies_have_the_same_subject_wherever_they_stand(copied):
+    subjects = Features.build([Reference(copied)] * 100 + SEARCH * 3 + [Reference(copied)]).blocks["Subject"]
+    assert np.ptp(subjects[[*range(100), -1]], axis=0).max() < 1e-3
