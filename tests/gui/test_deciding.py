@@ -1,8 +1,8 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from picodesk.review import State, history
 from tests.gui.desk import click, field, texts
@@ -93,6 +93,13 @@ def test_a_rerank_reorders_the_list_and_keeps_the_open_abstract(screening):
         screening.reading.why.blocks.values
     ).keys()
     assert {mark.kind for mark in screening.reading.reader.texts["abstract"]._marks} & {"for", "against"}
+    bars = screening.reading.why.blocks
+    tips = set()
+    for row in range(len(bars.values)):
+        at = QPoint(5, round((row + 0.5) * bars.height() / len(bars.values)))
+        QApplication.sendEvent(bars, QHelpEvent(QEvent.Type.ToolTip, at, bars.mapToGlobal(at)))
+        tips.add(QToolTip.text())
+    assert len(tips - {""}) == len(bars.values)
 
 
 def test_only_decisions_from_the_top_of_the_plain_queue_count_as_the_queue(screening):

@@ -1,12 +1,12 @@
 """Small charts, painted in the theme's colours."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from .theme import colours
 
@@ -119,28 +119,42 @@ class Chart(QWidget):
 
 
 class SignedBars(QWidget):
-    """Named amounts, each with a bar to the right or left of a line."""
+    """Named amounts, each with a bar to the right or left of a line. `tips` say what the names mean."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, tips: Mapping[str, str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self._tips = tips
         self.set_values(())
+
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 1
 
     def set_values(self, values: Sequence[tuple[str, float]]) -> None:
         self.values = values
-        self.setFixedHeight(len(values) * (self.fontMetrics().height() + 10))
+        self.setFixedHeight(len(values) * self._row_height())
         self.setAccessibleDescription("; ".join(f"{name} {value:+.2f}" for name, value in values))
         self.update()
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.values:
+            name, _ = self.values[min(event.y() // self._row_height(), len(self.values) - 1)]
+            QToolTip.showText(event.globalPos(), self._tips.get(name, ""), self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, line, middle = colours(), self.fontMetrics().height(), self.width() / 2
+        theme, height, width_of = colours(), self._row_height(), self.fontMetrics().horizontalAdvance
         largest = max((abs(value) for _, value in self.values), default=0) or 1
+        left = max((width_of(f"{name}  ") for name, _ in self.values), default=0)
+        reach = max(0, self.width() - left - width_of("  +0.00")) / 2
         with QPainter(self) as painter:
             for at, (name, value) in enumerate(self.values):
-                text = QRectF(0, at * (line + 10), self.width(), line)
+                row = QRectF(0, at * height, self.width(), height)
                 painter.setPen(QColor(theme.text))
-                painter.drawText(text, name)
-                painter.drawText(text, _ALIGN.AlignRight, f"{value:+z.2f}")
-                painter.fillRect(QRectF(0, text.bottom() + 1, self.width(), 4), QColor(theme.line))
-                bar = QRectF(middle, text.bottom() + 1, value / largest * middle, 4).normalized()
+                painter.drawText(row, name)
+                painter.drawText(row, _ALIGN.AlignRight, f"{value:+z.2f}")
+                top = row.center().y() - 3
+                painter.fillRect(QRectF(left, top, 2 * reach, 6), QColor(theme.line))
+                bar = QRectF(left + reach, top, value / largest * reach, 6).normalized()
                 painter.fillRect(bar, QColor(theme.include if value > 0 else theme.exclude))

@@ -18,6 +18,23 @@ from .browser import Browser
 _MOST_PHRASES = 8
 _LONGEST_TEXT = 3000
 _LONGEST_PHRASE = 120
+_PARTS = {
+    "Title": "The title's words",
+    "Text": "The words of the title and abstract",
+    "Phrases": "Pairs of neighbouring words",
+    "Keywords": "The database's keywords, such as MeSH headings",
+    "Population": "The words marked as the population",
+    "Intervention": "The words marked as an intervention",
+    "Outcome": "The words marked as an outcome",
+    "Subject": "Your decisions on similar subjects, even in other words",
+    "Style": "Tense, numbers and small words, which tell a study from a comment",
+    "Journal": "Your decisions on this journal",
+    "Authors": "Your decisions on these authors",
+    "Year": "Your decisions on references from about this year",
+    "Record": "Whether the abstract is missing, or the title translated",
+    "Typical title": "Wording that many titles in this review share. It fades as you decide",
+    "Wanted designs": "How likely it is to have a study design that you asked for",
+}
 
 
 class _Panel(QFrame):
@@ -103,7 +120,7 @@ class RankPanel(_Panel):
 
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser, "Words for (dotted)", "Words against (dashed)")
-        self.blocks = SignedBars("What each part adds to the score")
+        self.blocks = SignedBars("What each part adds to the score", _PARTS)
         self.body.insertWidget(1, self.blocks)
         self._asked_about = 0
         browser.session.explained.connect(self._show)
