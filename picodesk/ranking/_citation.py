@@ -6,6 +6,8 @@ from picodesk.text import fold
 
 _NAME_PART = re.compile(r"[^\W\d_]+")
 _MOST_INITIALS = 3
+# Embase names a meeting after the journal that printed its abstracts.
+_SUBTITLE = re.compile(r"[:;(=\[]|\. conference:")
 # Abbreviated journal titles leave these out.
 _SMALL_WORDS = frozenset({"a", "and", "de", "der", "des", "et", "for", "fur", "in", "of", "on", "the", "und"})
 
@@ -29,7 +31,7 @@ def author_key(name: str) -> str:
 
 def journal_key(name: str) -> str:
     """Each word's first letter and three of the last word's, which abbreviation mostly keeps."""
-    title = re.split(r"[:(=\[]", fold(name), maxsplit=1)[0]
+    title = _SUBTITLE.split(fold(name).replace("'", "").lstrip("[ "), maxsplit=1)[0]
     words = [word for word in _NAME_PART.findall(title) if word not in _SMALL_WORDS]
     if len(words) < 2:
         return "".join(words)
