@@ -20,7 +20,9 @@ class Encoder:
         try:
             from transformers import AutoModel, AutoTokenizer
         except ImportError as error:
-            raise UserError("This needs an extra: pip install 'picodesk[transformers]'.") from error
+            raise UserError(
+                "This needs an extra. In PicoDesk's folder, run: pip install '.[transformers]'."
+            ) from error
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name)
             self._model = AutoModel.from_pretrained(name).eval()

@@ -11,7 +11,7 @@ def load_encoder(name: str) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer
     except ImportError as error:
         raise UserError(
-            "This command needs transformers. Install it with: pip install 'picodesk[transformers]'"
+            "This command needs transformers. In PicoDesk's folder, run: pip install '.[transformers]'"
         ) from error
     try:
         network = AutoModel.from_pretrained(name, use_safetensors=True)

@@ -25,7 +25,7 @@ def search(
     try:
         import optuna
     except ImportError as error:
-        raise UserError("Tuning needs Optuna. Install it with: pip install 'picodesk[tuning]'") from error
+        raise UserError("Tuning needs Optuna. In PicoDesk's folder, run: pip install '.[tuning]'") from error
 
     def objective(trial: optuna.Trial) -> float:
         tried = replace(
