@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from picodesk.domain import ELEMENT_NAMES, Explanation, WeightedTerm
 
 from ._bags import words_of_pair
@@ -23,7 +25,7 @@ def explain(features: Features, ranking: Ranking, row: int) -> Explanation:
     for name, weights in ranking.weights.items():
         values = features.blocks[name][[row]]
         blocks.append((name, float((values @ weights)[0])))
-        if name not in _BLOCKS_OF_WORDS:
+        if name not in _BLOCKS_OF_WORDS or isinstance(values, np.ndarray):
             continue
         for column, value in zip(values.indices.tolist(), values.data, strict=True):
             parts = words_of_pair(int(features.pairs[column])) if name == "Phrases" else (column,)
