@@ -35,7 +35,7 @@ class Texts:
     def shared_counts(self, words: int) -> sparse.csr_array:
         """Only the columns that at least two texts have, since the others can teach nothing."""
         counts = self.word_counts(words)
-        return counts[:, _shared(counts)]
+        return counts[:, shared_columns(counts)]
 
     def pair_counts(self) -> tuple[sparse.csr_array, np.ndarray]:
         """Counts of the pairs of neighbouring words that at least two texts have, and those pairs."""
@@ -46,7 +46,7 @@ class Texts:
         codes = columns[starts].astype(np.int64) << _SHIFT | columns[starts + 1]
         pairs, places = np.unique(codes, return_inverse=True)
         counts = _counts(places, np.searchsorted(starts, ends), len(pairs))
-        shared = _shared(counts)
+        shared = shared_columns(counts)
         return counts[:, shared], pairs[shared]
 
 
@@ -67,7 +67,7 @@ def document_frequencies(counts: sparse.csr_array) -> np.ndarray:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def _shared(counts: sparse.csr_array) -> np.ndarray:
+def shared_columns(counts: sparse.csr_array) -> np.ndarray:
     return np.flatnonzero(document_frequencies(counts) > 1)
 
 
@@ -84,6 +84,10 @@ def weighted(counts: sparse.csr_array, rarities: np.ndarray | None) -> sparse.cs
     bag = sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
     bag.data /= np.repeat(np.sqrt(bag.power(2).sum(axis=1)), np.diff(bag.indptr))
     return bag
+
+
+def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
+    return weighted(counts, rarity(counts))
 
 
 def damped(bag: sparse.csr_array, few: float) -> sparse.csr_array:

@@ -9,7 +9,7 @@ from scipy import sparse
 from picodesk.domain import Progress, Reference
 from picodesk.text import content_lemmas, split_compounds
 
-from ._bags import Texts, damped, rarity, weighted
+from ._bags import Texts, damped, rarity, tf_idf, weighted
 from ._citation import author_key, journal_key
 from ._meaning import subjects
 from ._presets import Preset
@@ -59,12 +59,12 @@ class BlockBuilder:
             return np.zeros(0, dtype=np.int64), rarities, blocks
         pair_counts, pairs = self._texts.pair_counts()
         blocks |= {
-            "Phrases": damped(_tf_idf(pair_counts), _FEW_PAIRS),
-            "Keywords": _tf_idf(self._keywords.word_counts(len(self.words))),
+            "Phrases": damped(tf_idf(pair_counts), _FEW_PAIRS),
+            "Keywords": tf_idf(self._keywords.word_counts(len(self.words))),
             "Subject": subjects(self._texts, text),
             "Style": styles(self._marks),
-            "Journal": _tf_idf(self._journals.shared_counts(len(self._names))),
-            "Authors": _tf_idf(self._authors.shared_counts(len(self._names))),
+            "Journal": tf_idf(self._journals.shared_counts(len(self._names))),
+            "Authors": tf_idf(self._authors.shared_counts(len(self._names))),
             "Year": recency(self._years),
             "Record": np.array(self._forms, dtype=np.float32).reshape(-1, 2),
             "Typical title": typicality(titles),
@@ -78,7 +78,3 @@ def terms(lemmas: list[str], preset: Preset) -> list[str]:
 
 def _numbered(keys: Iterable[str], columns: dict[str, int]) -> list[int]:
     return [columns.setdefault(key, len(columns)) for key in keys if key]
-
-
-def _tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
-    return weighted(counts, rarity(counts))

@@ -1,4 +1,4 @@
-"""Authors and journals as keys that agree however an export spells them."""
+"""Authors and journals as keys that survive the usual differences between exports."""
 
 import re
 

@@ -7,7 +7,7 @@ import numpy as np
 from picodesk.domain import Reference
 from picodesk.text import STOP_WORDS
 
-from ._bags import Texts, centred, document_frequencies, rarity, weighted
+from ._bags import Texts, centred, document_frequencies, tf_idf
 
 _NUMBER = re.compile(r"\d+")
 _TOKEN = re.compile(r"[^\W_]+|[%<=±]")
@@ -25,4 +25,4 @@ def styles(marks: Texts) -> np.ndarray:
     """TF-IDF of the library's commonest marks, less what all its records share."""
     counts = marks.word_counts(len(_COLUMNS))
     counts = counts[:, np.argsort(-document_frequencies(counts), kind="stable")[:_WIDTH]]
-    return centred(weighted(counts, rarity(counts)).toarray())
+    return centred(tf_idf(counts).toarray())

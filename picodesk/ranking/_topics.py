@@ -7,7 +7,7 @@ from scipy import sparse
 
 from picodesk.domain import Progress
 
-from ._bags import document_frequencies, unit_rows
+from ._bags import shared_columns, unit_rows
 
 _TOPICS = 300
 _PASSES = 5
@@ -20,7 +20,7 @@ def topic_shares(counts: sparse.csr_array, words: list[str], progress: Progress)
     """Each row's topic proportions, scaled to unit length."""
     from gensim.models import LdaModel
 
-    shared = np.flatnonzero(document_frequencies(counts) > 1)
+    shared = shared_columns(counts)
     columns = [column for column in shared if words[column].replace("-", "").replace("'", "").isalpha()]
     if not columns:
         return sparse.csr_array((counts.shape[0], _TOPICS), dtype=np.float32)
