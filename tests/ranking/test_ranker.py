@@ -76,11 +76,11 @@ def test_spans_tell_apart_records_with_the_same_words():
     features = Features.build(library)
     verdicts = {0: Verdict.INCLUDE, 1: Verdict.EXCLUDE}
     assert np.ptp(rank(features, verdicts).scores) < 1e-6
-    spans = [[Span("title", 0, 4, Element.P if row % 2 else Element.O)] for row in range(20)]
+    spans = [[Span("title", 0, 14, Element.P if row % 2 else Element.O)] for row in range(20)]
     for rows in (range(10, 20), range(10)):
         features.add_spans((row, library[row], spans[row]) for row in rows)
     scores = rank(features, verdicts).scores
-    assert scores[::2].min() > scores[1::2].max() + 0.001
+    assert scores[::2].min() > scores[1::2].max() + 0.01
     features.add_spans([(2, library[2], [])])
     assert features.blocks["Outcome"].sum(axis=1).nonzero()[0].tolist() == [0, *range(4, 20, 2)]
 
@@ -166,6 +166,14 @@ def test_phrases_count_and_do_not_run_from_one_record_into_the_next():
     ranking = rank(features, {0: Verdict.EXCLUDE, 2: Verdict.INCLUDE})
     assert ranking.scores[5] > ranking.scores[3] + 0.001
     assert "double blind" in [term.term for term in explain(features, ranking, 5).terms_for]
+
+
+def test_a_phrase_is_the_strongest_term_when_only_the_order_of_words_differs():
+    titles = ["blind double", "double blind"] * 2
+    # A word of its own keeps each title from forming a shared pair with the filler.
+    features = Features.build(Reference(title, f"site{row} {FILLER}") for row, title in enumerate(titles))
+    ranking = rank(features, {0: Verdict.EXCLUDE, 1: Verdict.INCLUDE})
+    assert explain(features, ranking, 3).terms_for[0].term == "double blind"
 
 
 @pytest.mark.parametrize("preset", ["default", "paper-pico"])
