@@ -14,6 +14,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
+from picodesk._processes import exit_with_parent
 from picodesk.domain import Cancelled, Progress
 
 from ._logging import as_user_error
@@ -91,12 +92,6 @@ class Worker(Generic[Held]):
         self.stop()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
-
-
 def _become_background(niceness: int) -> None:
     if sys.platform == "win32":
         import ctypes
@@ -107,7 +102,7 @@ def _become_background(niceness: int) -> None:
     # Spare threads of a numerical library spin while they wait, on cores that the window needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
 
 
 def _serve(pipe: Connection, doing: str, make: Callable[[], object], niceness: int) -> None:

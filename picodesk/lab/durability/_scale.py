@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from picodesk import review as verbs
+from picodesk._processes import exit_with_parent
 from picodesk.domain import Verdict
 from picodesk.review import Review, View
 from picodesk.store import Route, back_up
@@ -25,7 +26,7 @@ def measure(files: Sequence[Path], count: int) -> dict[str, str]:
     context = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as name,
-        ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh,
+        ProcessPoolExecutor(1, context, exit_with_parent, max_tasks_per_child=1) as fresh,
     ):
         folder = Path(name)
         fresh.submit(write_library, folder / "library.ris", files, count, duplicates=0.1).result()

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from picodesk._processes import exit_with_parent
 from picodesk.domain import ELEMENT_NAMES, Criteria, UserError, Verdict
 from picodesk.ranking import PRESETS, Features, Preset
 
@@ -103,12 +104,13 @@ def simulator(runs: int, seed: int, jobs: int | None, tagger: Path | None) -> It
         with threadpool_limits(1, "blas"):
             yield Simulator(runs, seed, tagger, map)
         return
-    pool = ProcessPoolExecutor(min(jobs, 32), multiprocessing.get_context("spawn"), _use_one_thread)
+    pool = ProcessPoolExecutor(min(jobs, 32), multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield Simulator(runs, seed, tagger, pool.map)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _use_one_thread() -> None:
+def _start_worker() -> None:
+    exit_with_parent()
     threadpool_limits(1)

@@ -2,9 +2,11 @@ import csv
 import json
 import math
 import random
+import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,6 +102,29 @@ def test_the_rest_of_the_includes_come_in_the_batch_after_the_first(simulate, fi
 def test_the_seed_alone_sets_the_orders(simulate, file):
     options = file, "--preset", "paper-baseline"
     assert simulate(*options) == simulate(*options, jobs=2) != simulate(*options, "--seed", 1)
+
+
+def test_workers_end_when_the_simulation_is_killed():
+    script = (
+        "from picodesk.lab.ranking._simulation import simulator\n"
+        "with simulator(1, 0, 2, None) as simulation:\n"
+        "    print(*simulation.map(abs, [1, 2]), flush=True)\n"
+        "    input()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as job:
+        job.stdout.readline()
+        workers = psutil.Process(job.pid).children(recursive=True)
+        job.kill()
+        try:
+            # The workers share the pipe, so it closes only when the last of them has gone.
+            job.communicate(timeout=60)
+        except subprocess.TimeoutExpired:
+            for worker in workers:
+                worker.kill()
+            pytest.fail("the workers outlived their parent")
+    assert workers
 
 
 def test_criteria_put_the_includes_in_the_first_batch(simulate, file):
