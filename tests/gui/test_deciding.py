@@ -4,7 +4,9 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from picodesk.domain import Explanation, WeightedTerm
 from picodesk.review import State, history
+from picodesk.text import content_lemmas
 from tests.gui.desk import click, field, texts
 
 
@@ -100,6 +102,17 @@ def test_a_rerank_reorders_the_list_and_keeps_the_open_abstract(screening):
         QApplication.sendEvent(bars, QHelpEvent(QEvent.Type.ToolTip, at, bars.mapToGlobal(at)))
         tips.add(QToolTip.text())
     assert len(tips - {""}) == len(bars.values)
+
+
+def test_a_word_too_weak_to_show_a_figure_is_neither_listed_nor_underlined(screening):
+    screening.press("W")
+    abstract = screening.browser.record.reference.abstract
+    weak, faint = list(dict.fromkeys(content_lemmas(abstract)))[:2]
+    against = (WeightedTerm(weak, "Text", -0.004), WeightedTerm(faint, "Text", -0.0004))
+    screening.browser.session.explained.emit((screening.open_id, Explanation((("Text", 0.0),), (), against)))
+    assert screening.reading.why.texts["Words against (dashed)"].text() == f"-0.004  {weak} (text)"
+    marks = screening.reading.reader.texts["abstract"]._marks
+    assert {lemma for m in marks for lemma in content_lemmas(abstract[m.start : m.end])} == {weak}
 
 
 def test_only_decisions_from_the_top_of_the_plain_queue_count_as_the_queue(screening):

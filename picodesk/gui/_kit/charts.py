@@ -133,7 +133,7 @@ class SignedBars(QWidget):
     def set_values(self, values: Sequence[tuple[str, float]]) -> None:
         self.values = values
         self.setFixedHeight(len(values) * self._row_height())
-        self.setAccessibleDescription("; ".join(f"{name} {value:+.2f}" for name, value in values))
+        self.setAccessibleDescription("; ".join(f"{name} {value:+z.2f}" for name, value in values))
         self.update()
 
     def event(self, event: QEvent) -> bool:

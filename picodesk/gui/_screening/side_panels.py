@@ -1,6 +1,7 @@
 """What can stand beside the abstract: the criteria, the PICO summary, and why this rank."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -18,6 +19,7 @@ from .browser import Browser
 _MOST_PHRASES = 8
 _LONGEST_TEXT = 3000
 _LONGEST_PHRASE = 120
+_TERM_DECIMALS = 3
 _PARTS = {
     "Title": "The title's words",
     "Text": "The words of the title and abstract",
@@ -142,6 +144,11 @@ class RankPanel(_Panel):
             return
         self.blocks.set_values(explanation.blocks if explanation else ())
         if explanation:
+            explanation = replace(
+                explanation,
+                terms_for=_noticeable(explanation.terms_for),
+                terms_against=_noticeable(explanation.terms_against),
+            )
             intro = "What each part adds to the score, in log-odds."
             self.fill(intro, _terms(explanation.terms_for), _terms(explanation.terms_against))
         else:
@@ -149,5 +156,12 @@ class RankPanel(_Panel):
         self.explained.emit(explanation)
 
 
+def _noticeable(terms: tuple[WeightedTerm, ...]) -> tuple[WeightedTerm, ...]:
+    """A word whose figure reads as zero explains nothing."""
+    return tuple(term for term in terms if round(term.weight, _TERM_DECIMALS))
+
+
 def _terms(terms: tuple[WeightedTerm, ...]) -> str:
-    return "\n".join(f"{term.weight:+.2f}  {term.term} ({term.block.lower()})" for term in terms)
+    return "\n".join(
+        f"{term.weight:+.{_TERM_DECIMALS}f}  {term.term} ({term.block.lower()})" for term in terms
+    )
