@@ -172,6 +172,19 @@ def compare(
 
 
 @app.command()
+def mesh_reviews(
+    medline: Annotated[Path, typer.Argument(help="Records with MeSH headings: a file, or a folder of them.")],
+    folder: Annotated[Path, typer.Argument(help="Where to write the reviews.", exists=True, file_okay=False)],
+    source: Annotated[list[str], typer.Option(help="A source or file name whose records to use. Repeat it.")],
+    seed: Seed = 0,
+) -> None:
+    """Write stand-in reviews, whose includes are the records that share two MeSH headings."""
+    from ._mesh_reviews import write_mesh_reviews
+
+    write_mesh_reviews(medline, source, folder, seed)
+
+
+@app.command()
 def speed(
     files: Files,
     label: Labels,
