@@ -1,6 +1,8 @@
 """Frozen values, and the few things that every layer shares."""
 
 from ._decisions import Decision, Verdict
+from ._decisions import FullTextVerdict as FullTextVerdict
+from ._decisions import Stage as Stage
 from ._errors import Cancelled, Progress, UserError, no_progress
 from ._files import RESOURCES, replacing, user_folder
 from ._ranking import Criteria, Explanation, PredictiveWord, WeightedTerm

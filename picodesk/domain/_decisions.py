@@ -1,7 +1,12 @@
-"""A reviewer's verdict on a reference."""
+"""A reviewer's verdict on a reference, at either stage of a review."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+
+
+class Stage(StrEnum):
+    ABSTRACT = "abstract"
+    FULL_TEXT = "full-text"
 
 
 class Verdict(StrEnum):
@@ -10,10 +15,25 @@ class Verdict(StrEnum):
     EXCLUDE = "exclude"
 
 
+class FullTextVerdict(StrEnum):
+    """Apart from `Verdict`, since programs count on that having three members."""
+
+    INCLUDE = "include"
+    EXCLUDE = "exclude"
+    AWAITING = "awaiting-classification"
+    ONGOING = "ongoing"
+    NOT_RETRIEVED = "not-retrieved"
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
-    verdict: Verdict
+    verdict: Verdict | FullTextVerdict
     reviewer: str = ""
     reasons: tuple[str, ...] = ()
     # ISO 8601 in UTC; empty where another tool's file does not say.
     time: str = ""
+    stage: Stage = Stage.ABSTRACT
+    # It settled a conflict, so it outranks the other votes that come with it.
+    settles: bool = False
+    # The search that excluded the record unread, in bulk. None if someone read it.
+    query: str | None = None
