@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from ._diagram import draw_diagram
-from ._methods import methods_paragraph
+from ._methods import all_screened, methods_paragraph, rule_was_applied
 from ._plots import draw_plots
 from ._stages import KIND_NAMES
 from ._values import Agreement, Flow, Summary
-from ._wording import NO_REASON, one_line
+from ._wording import NO_REASON, day, matching, one_line, was
 
 _STOPPING_PAPER = (
     "Callaghan MW, Müller-Hansen F. Statistical stopping criteria for automated screening in systematic "
@@ -62,7 +62,7 @@ def outline(summary: Summary) -> Outline:
     flow, methods = summary.flow, summary.methods
     diagram = partial(draw_diagram, flow, blanks=False)
     plots = partial(draw_plots, summary.course)
-    citation = _STOPPING_PAPER if flow.unscreened and flow.screened else ""
+    citation = _STOPPING_PAPER if rule_was_applied(flow, methods) else ""
     sections = [
         Section("PRISMA flow diagram", Picture(diagram, "PRISMA diagram. Its numbers are under Records.")),
         Section("Methods", methods_paragraph(summary), citation),
@@ -92,10 +92,15 @@ def outline(summary: Summary) -> Outline:
 def _status(summary: Summary) -> tuple[str, bool]:
     flow, methods = summary.flow, summary.methods
     if not flow.screened:
-        return "Screening has not begun.", True
+        return "No record has been screened.", True
     if not flow.unscreened:
-        return "Every record was screened.", False
+        unread = f" Another {flow.bulk_excluded:,} {was(flow.bulk_excluded)} removed unread."
+        return f"{all_screened(flow)}.{unread if flow.bulk_excluded else ''}", False
     stage = "Screening is finished." if methods.finished else "Screening is not yet finished."
+    if methods.lapsed and not methods.finished:
+        stage = f"The review has changed since screening was declared finished on {day(methods.lapsed)}."
+    if not rule_was_applied(flow, methods):
+        return f"{stage} No stopping rule could be applied.", True
     return f"{stage} The stopping rule was {'met' if methods.rule_met else 'not met'}.", not methods.rule_met
 
 
@@ -109,7 +114,7 @@ def _records(flow: Flow) -> Table:
             ]
     rows.append(("Removed before screening", flow.duplicates + flow.bulk_excluded, 0))
     rows.append(("Duplicates", flow.duplicates, 1))
-    rows += [(f"Unread, matching the search “{query}”", count, 1) for query, count in flow.bulk_exclusions]
+    rows += [(f"Unread, {matching(query)}", count, 1) for query, count in flow.bulk_exclusions]
     rows += [
         ("Not screened", flow.unscreened, 0),
         ("Screened", flow.screened, 0),

@@ -59,12 +59,16 @@ def _stopping(axes: Axes, course: Course) -> None:
 
 
 def _pace(axes: Axes, course: Course) -> None:
-    screened, minutes = course.pace[-1] if course.pace else (0, 0.0)
+    minutes = course.minutes
     if not _frame(axes, "Pace", "Minutes spent", minutes > 0):
         return
     hours, rest = divmod(round(minutes), 60)
-    spent = f"{hours} h {rest} min" if hours else f"{rest} min" if rest else "Under a minute"
-    note = f"{spent}, at {counted(round(screened * 60 / minutes), 'record')} an hour"
+    note = f"{hours} h {rest} min" if hours else f"{rest} min" if rest else "Under a minute"
+    screened = course.pace[-1][0]
+    if course.records_timed < screened:
+        note += f" for the {course.records_timed:,} timed"
+    if course.per_hour is not None:
+        note += f", at {counted(round(course.per_hour), 'record')} an hour"
     axes.plot(*zip((0, 0.0), *course.pace, strict=True), color=_BLUE, lw=1.6, label=note)
     axes.set(xlim=(0, max(screened, 1)), ylim=(0, max(minutes * 1.2, 1)))
     axes.legend(loc="upper left", frameon=False, fontsize=7)

@@ -74,7 +74,8 @@ def _removed(flow: Flow) -> list[Entry]:
     ]
     if flow.bulk_exclusions:
         entries.append(Entry("Removed unread, by a search", flow.bulk_excluded, 1))
-        entries += _items(flow.bulk_exclusions, "searches", 2)
+        searches = [(query or "Search not recorded", count) for query, count in flow.bulk_exclusions]
+        entries += _items(searches, "searches", 2)
     return entries
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from itertools import pairwise
 
 
 class SourceKind(StrEnum):
@@ -27,7 +28,7 @@ class Flow:
 
     sources: tuple[FlowSource, ...] = ()
     duplicates: int = 0
-    # (query, count): excluded unread, so removed before screening.
+    # (query, count): excluded unread, so removed before screening. The query is empty if it is unknown.
     bulk_exclusions: tuple[tuple[str, int], ...] = ()
     unscreened: int = 0
     screened: int = 0
@@ -81,6 +82,24 @@ class Course:
     # (screened, minutes spent so far).
     pace: tuple[tuple[int, float], ...] = ()
     confidence: float = 0.95
+    # How many of the screened records had their reading timed. If None, `pace` is taken to show it.
+    timed: int | None = None
+
+    @property
+    def minutes(self) -> float:
+        return self.pace[-1][1] if self.pace else 0.0
+
+    @property
+    def records_timed(self) -> int:
+        if self.timed is not None:
+            return self.timed
+        steps = pairwise([(0, 0.0), *self.pace])
+        return sum(count - before for (before, earlier), (count, now) in steps if now > earlier)
+
+    @property
+    def per_hour(self) -> float | None:
+        """Of the timed records alone. None until a minute has been spent."""
+        return self.records_timed / self.minutes * 60 if self.minutes >= 1 else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +110,12 @@ class RandomSample:
     found: int
     most_missed: int
     confidence: float = 0.95
+    # How many records it was drawn from; 0 if unknown.
+    drawn_from: int = 0
+    # With either of these the sample gives no bound, and `most_missed` is ignored: how many of it are still
+    # to be read, and whether a record that it could not have drawn is now unscreened.
+    unread: int = 0
+    withdrawn: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +129,11 @@ class Agreement:
     # None where it is undefined, as when both excluded everything.
     kappa: float | None
     excludes_overturned: int = 0
+    # Empty if unknown.
+    first: str = ""
+    second: str = ""
+    # Whether any of the compared verdicts came with an imported file, which cannot show that they were blind.
+    imported: bool = False
 
     @property
     def compared(self) -> int:
@@ -123,9 +153,21 @@ class Methods:
     p: float | None = None
     rule_met: bool = False
     finished: date | None = None
+    # Those who screened in PicoDesk.
     reviewers: tuple[str, ...] = ()
     sample: RandomSample | None = None
     agreement: Agreement | None = None
+    # Every sample, in the order drawn. With these, `sample` is ignored.
+    samples: tuple[RandomSample, ...] = ()
+    # Screened records that nobody read in PicoDesk, and whom the imported files name for their decisions.
+    imported: int = 0
+    imported_reviewers: tuple[str, ...] = ()
+    # Screened records that were first read from the queue while `ranker` ordered it. None stands for all.
+    prioritised: int | None = None
+    # When screening was declared finished, if the records or decisions have changed since.
+    lapsed: date | None = None
+    # Unscreened records that were skipped, which hold back the stopping rule.
+    skipped: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 NO_REASON = "No reason given"
 # Whitespace, and what XML or UTF-8 cannot hold.
@@ -18,6 +19,18 @@ def counted(number: int, noun: str) -> str:
 
 def was(number: int) -> str:
     return "was" if number == 1 else "were"
+
+
+def has(number: int) -> str:
+    return "has" if number == 1 else "have"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
+
+
+def matching(query: str) -> str:
+    return f"matching the search “{query}”" if query else "matching a search that was not recorded"
 
 
 def percent(share: float) -> str:

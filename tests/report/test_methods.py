@@ -1,8 +1,9 @@
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
-from picodesk.report import Agreement, Flow, FlowSource, RandomSample, methods_paragraph
+from picodesk.report import Agreement, Course, Flow, FlowSource, RandomSample, methods_paragraph
 
 
 def with_methods(summary, **changes):
@@ -59,3 +60,70 @@ def test_the_sample_and_the_agreement(summary, kappa, written):
     )
     assert "200 unscreened records held 1 to keep, so with 95% confidence at most 12 relevant" in paragraph
     assert f"each screened 200 records and agreed on 195 (Cohen's {written}; 1 exclusion was" in paragraph
+
+
+def test_every_sample_is_given_with_its_bound_or_without(summary):
+    samples = (
+        RandomSample(10, 3, 27, drawn_from=60),
+        RandomSample(10, 0, 0, drawn_from=50, withdrawn=True),
+        RandomSample(10, 1, 0, drawn_from=40, unread=4),
+    )
+    paragraph = with_methods(summary, samples=samples, sample=samples[-1])
+    for expected in (
+        "3 random samples were drawn",
+        "Sample 1, of 10 of 60 unscreened records, held 3 to keep, so with 95% confidence at most 27",
+        "Sample 2, of 10 of 50 unscreened records, held none to keep. It gives no bound",
+        "Sample 3, of 10 of 40 unscreened records, was not read to the end (4 unread, 1 kept)",
+        "no allowance for repeated sampling",
+    ):
+        assert expected in paragraph
+    assert paragraph.count("at most") == 1
+
+
+def test_imported_decisions_are_not_claimed_for_picodesk_or_its_models(summary):
+    paragraph = with_methods(
+        summary, imported=400, imported_reviewers=("A",), reviewers=(), p=None, rule_met=False
+    )
+    assert "decisions on titles and abstracts, made by A, were imported into PicoDesk 1.2.3" in paragraph
+    assert "No stopping rule could be applied" in paragraph
+    for claim in ("screened by", "prioritised", "marked in the text", "Callaghan"):
+        assert claim not in paragraph
+
+
+def test_partly_imported_decisions_are_counted_apart(summary):
+    paragraph = with_methods(summary, imported=150, prioritised=200)
+    assert "of 250 records were screened by Reviewer A and Reviewer B in PicoDesk" in paragraph
+    assert "Decisions on 150 other records were imported" in paragraph
+    assert "Of the screened records, 200 were prioritised by a ranker" in paragraph
+    assert "prioritised" not in with_methods(summary, prioritised=0)
+
+
+def test_imported_agreement_says_so(summary):
+    agreement = Agreement(2, 1, 0, 2, 0.615, first="A", second="B", imported=True)
+    assert "According to imported decisions, A and B each screened 5" in with_methods(
+        summary, agreement=agreement
+    )
+
+
+def test_a_lapsed_finish_is_no_end_of_screening(summary):
+    paragraph = with_methods(summary, finished=None, lapsed=date(2026, 4, 3), p=0.089, rule_met=False)
+    assert "declared finished on 3 April 2026, but the records or decisions have changed" in paragraph
+    assert "screening ended" not in paragraph
+
+
+def test_a_passed_test_with_skipped_records_says_why_the_rule_is_unmet(summary):
+    paragraph = with_methods(summary, rule_met=False, skipped=2)
+    assert "the test was passed (p = 0.03), but 2 skipped records had no decision" in paragraph
+
+
+def test_unread_exclusions_are_never_said_to_be_screened(summary):
+    flow = Flow((FlowSource("PubMed", 3),), bulk_exclusions=(("", 2),), screened=1, included=1)
+    paragraph = methods_paragraph(replace(summary, flow=flow))
+    assert "2 unread records matching a search that was not recorded" in paragraph
+    assert "Every record was screened" not in paragraph
+
+
+def test_reading_speed_counts_only_the_timed_records():
+    assert Course(pace=((50, 0.0), (60, 10.0))).per_hour == 60
+    assert Course(pace=((60, 10.0),), timed=10).per_hour == 60
+    assert Course(pace=((3, 0.5),)).per_hour is None
