@@ -1,12 +1,14 @@
 """What each field says about a pair: True if it agrees, False if it differs, None if it cannot tell."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from rapidfuzz.distance import Indel, LCSseq
 
 from ._profiles import Profile
 from ._titles import Likeness
+from ._venues import same_venue
+
+_LONGEST_ISSUE = 200
 
 
 @dataclass(slots=True)
@@ -28,10 +30,12 @@ class Evidence:
         shorter, longer = sorted((self.first.abstract, self.second.abstract), key=len)
         if not shorter:
             return None
+        shared = LCSseq.similarity(shorter, longer, score_cutoff=int(0.93 * len(shorter)))
         if len(shorter) < 0.6 * len(longer):
-            return False
-        # Leaves room for section labels, a copyright line or a cut-off ending, but not for rewriting.
-        return LCSseq.similarity(shorter, longer, score_cutoff=int(0.97 * len(shorter))) > 0
+            # Search engines keep only the first lines.
+            return None if longer.startswith(shorter[:-10]) else False
+        # Leaves room for section labels or a cut-off ending, but not for rewriting.
+        return True if shared >= int(0.97 * len(shorter)) else None if shared else False
 
     @property
     def same_place(self) -> bool:
@@ -43,15 +47,26 @@ class Evidence:
         return self.year is not False and (bool(self.journal) or (self.journal, self.volume) == (None, None))
 
     @property
+    def same_run(self) -> bool:
+        """The same first and last of several pages, whatever they are pages of."""
+        pages = self.first.pages
+        return pages is not None and pages == self.second.pages and pages.run
+
+    @property
+    def another_issue(self) -> bool:
+        """Some journals begin each issue at page 1. Further on in a volume, another issue is only a slip."""
+        pages = self.first.pages or self.second.pages
+        return self.issue is False and not (pages and self.pages and pages.first > _LONGEST_ISSUE)
+
+    @property
     def same_article_pages(self) -> bool:
         """The same run of several pages, which two articles cannot share as letters and abstracts do."""
-        pages = self.first.pages
-        return (
-            self.same_place
-            and pages is not None
-            and pages == self.second.pages
-            and 2 <= pages.last - pages.first <= 60
-        )
+        return self.same_place and self.same_run and not self.another_issue
+
+    @property
+    def full_paper(self) -> bool:
+        """Whether the DOI can be taken for one paper's own, and not for that of a page of abstracts."""
+        return not self.meeting and any(p.pages and p.pages.run for p in (self.first, self.second))
 
     @property
     def meeting(self) -> bool:
@@ -72,7 +87,7 @@ def gather(first: Profile, second: Profile, title: Likeness) -> Evidence:
         doi=_equal(first.doi, second.doi),
         authors=_same_authors(first.names, second.names),
         year=_equal(first.year, second.year),
-        journal=_same_journal(first.journal, second.journal),
+        journal=same_venue(first.journal, second.journal),
         volume=_equal(first.volume, second.volume),
         issue=_equal(first.issue, second.issue),
         pages=_same_pages(first, second),
@@ -89,7 +104,7 @@ def _same_authors(first: tuple[str, ...], second: tuple[str, ...]) -> bool | Non
     if first == second:
         return True
     fewer, more = sorted((set(first), set(second)), key=len)
-    shared = len(fewer & more)
+    shared = sum(name in more or any(_respelt(name, other) for other in more) for name in fewer)
     if shared > len(fewer) / 2:
         return True
     # Accents are lost or spelt out: Muller, Mueller, Mller.
@@ -99,24 +114,8 @@ def _same_authors(first: tuple[str, ...], second: tuple[str, ...]) -> bool | Non
     return None if same_lead or shared >= 3 else False
 
 
-@lru_cache(maxsize=50_000)
-def _same_journal(first: tuple[str, ...], second: tuple[str, ...]) -> bool | None:
-    if not first or not second:
-        return None
-    short, full = sorted((first, second), key=lambda words: len("".join(words)))
-    if "".join(short) in ("".join(full), "".join(word[0] for word in full)):
-        return True
-    if not all(_abbreviates(*sorted(words, key=len)) for words in zip(short, full, strict=False)):
-        return False
-    # A longer name may be a subtitle, or a sister journal: "Diabetes" and "Diabetes Care".
-    return True if len(short) == len(full) else None
-
-
-def _abbreviates(short: str, full: str) -> bool:
-    """As "j" does "journal", and "natl" does "national"."""
-    return full.startswith(short) or (
-        len(short) <= 5 and short[0] == full[0] and LCSseq.similarity(short, full) == len(short)
-    )
+def _respelt(name: str, other: str) -> bool:
+    return len(name) >= 5 and Indel.normalized_similarity(name, other) >= 0.85
 
 
 def _same_pages(first: Profile, second: Profile) -> bool | None:
@@ -125,7 +124,7 @@ def _same_pages(first: Profile, second: Profile) -> bool | None:
         return None
     if one.first == other.first:
         return True
-    if max(one.first, other.first) <= min(one.last, other.last):
+    if max(one.first, other.first) <= min(one.last, other.last) or one.article_number != other.article_number:
         return None
     # Articles in press, and those with a number instead of pages, are often given as starting on page 1.
     return None if 1 in (one.first, other.first) and first.meeting == second.meeting else False

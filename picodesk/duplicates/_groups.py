@@ -110,7 +110,7 @@ class _Groups:
         ours, theirs = self._witnesses_of(small), self._witnesses_of(large)
         # A citation that both groups hold has been checked against the rest of each.
         pairs = product(ours.keys() - theirs, theirs.keys() - ours)
-        if any(contradict(ours[one], theirs[other]) for one, other in pairs):
+        if contradict((ours[one], theirs[other]) for one, other in pairs):
             return False
         moved = self._members.pop(small, [small])
         self._members.setdefault(large, [large]).extend(moved)

@@ -1,10 +1,11 @@
 """The rules that judge one pair. docs/duplicates.md gives them in words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ._evidence import Evidence, gather
 from ._profiles import Profile
-from ._titles import Likeness, compare_titles
+from ._titles import Likeness, compare_titles, only_garbled
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,19 +43,31 @@ def judge(first: Profile, second: Profile) -> Judgement:
     return _judge_generic_title(pair)
 
 
-def contradict(first: Profile, second: Profile) -> bool:
-    """Whether two records must stay apart, even though a third matches both."""
-    if isinstance(judge(first, second), Sure):
-        return False
-    pair = gather(first, second, compare_titles(first.title, second.title))
-    return (
-        first.title.notice != second.title.notice
-        or first.registration != second.registration
-        or pair.title is Likeness.SIBLING
-        or (pair.title < Likeness.SAME and pair.abstract is False and not pair.same_article_pages)
-        or pair.authors is False
-        or bool(_differences(pair))
-    )
+def contradict(pairs: Iterable[tuple[Profile, Profile]]) -> bool:
+    """Whether two groups must stay apart though two of their records match, given the pairs between them."""
+    agreeing: set[str] = set()
+    differing: set[str] = set()
+    for first, second in pairs:
+        pair = gather(first, second, compare_titles(first.title, second.title))
+        fields = {
+            "authors": pair.authors,
+            "journals": pair.journal,
+            "volumes": pair.volume,
+            "pages": pair.pages,
+        }
+        agreeing.update(name for name, agrees in fields.items() if agrees)
+        if isinstance(judge(first, second), Sure):
+            continue
+        if (
+            first.title.notice != second.title.notice
+            or first.registration != second.registration
+            or pair.title is Likeness.SIBLING
+            or (pair.title < Likeness.SAME and pair.abstract is False and not pair.same_article_pages)
+        ):
+            return True
+        differing.update(_differences(pair), ["authors"] if pair.authors is False else [])
+    # A group may know its proceedings under two names: a record need only agree with one of them.
+    return bool(differing - agreeing)
 
 
 def _linked(first: Profile, second: Profile) -> bool:
@@ -91,7 +104,7 @@ def _judge_registration(first: Profile, second: Profile) -> Judgement:
     if first.registration == second.registration:
         return Sure(8)
     other = second if first.registration else first
-    if other.registration or other.journal or other.doi or other.pmid or not other.title.specific:
+    if other.registration or other.journal.words or other.doi or other.pmid or not other.title.specific:
         return None
     if compare_titles(first.title, second.title) is Likeness.SAME:
         return Doubtful("Same title, but one is an entry in a trial register")
@@ -112,53 +125,123 @@ def _judge_same_pmid(pair: Evidence) -> Judgement:
 
 def _judge_same_title(pair: Evidence) -> Judgement:
     differences = _differences(pair)
-    if pair.authors is False and not ((pair.doi or pair.same_place) and pair.abstract):
+    if pair.authors is False and not _credited_differently(pair):
         # Letters about one paper share its title, and often a page and a DOI.
-        return None if differences else _but("Same title", ["authors"])
+        return None if differences and not pair.doi else _but("Same title", ["authors", *differences])
     if differences:
         return _judge_different_citations(pair, differences)
-    if pair.doi or pair.same_place:
+    if pair.doi:
         return _sure(pair)
-    if pair.year is False and not pair.volume:
-        return _but("Same title", ["years"])
     abstract = pair.abstract
+    if pair.same_place:
+        # A regular column can keep its title, author and page from one issue to the next.
+        column = pair.another_issue and not (pair.same_run and pair.authors and abstract is not False)
+        return _but("Same title", ["issues"]) if column else _sure(pair)
+    if pair.year is False and not pair.volume and not (abstract and _ahead_of_print(pair)):
+        return _but("Same title", ["years"])
     if abstract is False:
         return _but("Same title", ["abstracts"])
-    if pair.first.meeting != pair.second.meeting and not (abstract or (pair.volume and pair.journal)):
-        return Doubtful("Same title, but one may be a conference abstract and the other its paper")
+    if versions := _two_versions(pair):
+        return Doubtful(f"Same title, but one may be {versions}")
     if abstract or (pair.authors and (pair.year or pair.volume)) or (pair.journal and pair.volume):
         return _sure(pair)
     return Doubtful("Same title, with too little else to compare")
 
 
+def _credited_differently(pair: Evidence) -> bool:
+    """Whether it is one paper all the same, as when one database names a study group and one its members."""
+    if (pair.doi or pair.same_place) and pair.abstract:
+        return True
+    return pair.same_article_pages and pair.first.by_group != pair.second.by_group and not pair.meeting
+
+
+def _ahead_of_print(pair: Evidence) -> bool:
+    placed = [bool(p.volume or p.issue) for p in (pair.first, pair.second)]
+    conference = pair.first.conference or pair.second.conference or pair.meeting
+    return bool(pair.journal and pair.authors and placed[0] != placed[1] and not conference)
+
+
+def _two_versions(pair: Evidence) -> str:
+    """What else a pair with no shared DOI or page may be, if the kinds of publication differ."""
+    first, second = pair.first, pair.second
+    if pair.volume and pair.journal:
+        return ""
+    if first.meeting != second.meeting and not pair.abstract:
+        return "a conference abstract and the other its paper"
+    if pair.journal:
+        return ""
+    for one, other in ((first, second), (second, first)):
+        if other.journal.words or other.volume:
+            if one.early_version and not other.early_version:
+                return "a thesis or preprint and the other its paper"
+            if one.conference and not (other.conference or other.meeting or pair.volume):
+                return "a conference paper and the other its journal version"
+    return ""
+
+
 def _judge_different_citations(pair: Evidence, differences: list[str]) -> Judgement:
-    if pair.pmid is None:
-        # A publisher can issue a second DOI, and pages change between the online and the printed version.
-        if differences == ["DOIs"] and pair.same_place and pair.authors and pair.abstract:
-            return _sure(pair)
-        if pair.doi and len(differences) == 1 and not pair.meeting and (pair.authors or pair.abstract):
-            return _sure(pair)
-    elsewhere = pair.journal is False and False in (pair.pages, pair.volume)
+    if _cited_differently(pair, differences):
+        return _sure(pair)
+    elsewhere = pair.journal is False and False in (pair.pages, pair.volume) and not pair.same_run
     if pair.doi or (not elsewhere and (pair.authors or pair.abstract)):
         return _but("Same title", differences)
     return None
 
 
+def _cited_differently(pair: Evidence, differences: list[str]) -> bool:
+    """Whether, with one title, the differences can be put down to the databases."""
+    if pair.pmid is not None:
+        return False
+    if pair.doi is False:
+        # A publisher, or an archive such as JSTOR, can issue a second DOI.
+        witness = pair.abstract or (pair.abstract is None and pair.same_article_pages and pair.journal)
+        return bool(differences == ["DOIs"] and pair.same_place and pair.authors and witness)
+    if pair.doi and len(differences) == 1 and not pair.meeting:
+        return bool(pair.authors or pair.abstract)
+    if pair.years_apart > 1 or not (pair.authors or (pair.doi and pair.abstract)):
+        return False
+    if pair.doi:
+        # Proceedings go by many names and volume numbers, and each database pages them in its own way.
+        proceedings = (pair.first.conference or pair.second.conference) and "journals" in differences
+        return pair.pages is True or (
+            (proceedings or bool(pair.abstract))
+            and (pair.pages is None or not pair.meeting)
+            and pair.abstract is not False
+        )
+    if pair.same_run and pair.first.pages and pair.first.pages.first > 1:
+        # A reprint or a journal version does not fall on the very same pages.
+        return not pair.another_issue
+    if pair.volume and pair.year and not pair.meeting and not pair.another_issue:
+        if differences == ["journals"]:
+            return bool(pair.abstract or (pair.issue and pair.abstract is None))
+        return bool(differences == ["pages"] and pair.journal and pair.abstract and pair.full_paper)
+    return False
+
+
 def _judge_generic_title(pair: Evidence) -> Judgement:
     """A title like "Editorial" or "Asthma" says little, so the rest must identify the publication."""
     differences = _differences(pair)
+    titled = not (pair.first.title.heading or pair.first.title.notice)
+    if differences and pair.authors and (pair.doi or titled) and _cited_differently(pair, differences):
+        return _sure(pair)
     if pair.authors is False:
         differences.append("authors")
+    if not pair.doi:
+        # An editorial has the same author and pages in issue after issue.
+        recurring = {"issues": not pair.another_issue, "years": pair.year if not pair.volume else None}
+        differences += [name for name, same in recurring.items() if same is False and name not in differences]
     if differences:
         likely = pair.doi or (pair.authors and pair.volume and pair.journal and len(differences) == 1)
-        return _but("Same short title", differences) if likely else None
+        return _but("Same short title", differences) if likely or (titled and pair.abstract) else None
     abstract = pair.abstract
-    if pair.same_article_pages or (abstract and pair.year is not False):
+    if pair.same_article_pages or (abstract and pair.year is not False and not _two_versions(pair)):
         return _sure(pair)
     if pair.doi and (pair.authors or abstract is not False):
         return _sure(pair)
-    if pair.same_place and pair.authors and abstract is not False:
-        return _sure(pair)
+    if pair.authors and abstract is not False:
+        one_conference = pair.journal and pair.year and pair.first.conference and pair.second.conference
+        if pair.same_place or (titled and one_conference and not pair.meeting):
+            return _sure(pair)
     if pair.doi or pair.same_place or abstract or (pair.authors and pair.year):
         return Doubtful("Same short title, with too little else to be sure")
     return None
@@ -168,8 +251,12 @@ def _judge_different_titles(pair: Evidence) -> Judgement:
     first, second = pair.first.title, pair.second.title
     untitled = not (first.letters and second.letters)
     if differences := _differences(pair):
+        shortened = pair.title is Likeness.EXTENDED or _garbled(pair)
+        identified = pair.authors and (pair.doi or pair.same_run) and pair.full_paper
+        if shortened and identified and pair.abstract is not False and _cited_differently(pair, differences):
+            return _sure(pair)
         slip = len(differences) == 1 and pair.journal is not False
-        if pair.title >= Likeness.REWORDED and pair.authors and (pair.doi or slip):
+        if pair.title >= Likeness.REWORDED and pair.authors and (pair.doi or pair.same_run or slip):
             return _but("Similar titles and the same authors", differences)
         return None
     if pair.authors is False:
@@ -201,10 +288,21 @@ def _title_variant(pair: Evidence, untitled: bool) -> bool:
     if pair.first.title.notice == "correction":
         # Each database words a correction's title in its own way.
         return bool(pair.doi and pair.same_place)
-    if pair.title is Likeness.EXTENDED:
+    if pair.title is Likeness.EXTENDED or _garbled(pair):
         if pair.abstract is None:
-            return bool(identified)
-        return bool(pair.same_article_pages or (pair.abstract and (pair.doi or pair.same_place)))
+            return bool(identified and (pair.title is Likeness.EXTENDED or pair.full_paper))
+        together = pair.doi or pair.same_place or (pair.journal and pair.year and not pair.meeting)
+        return bool(pair.same_article_pages or (pair.abstract and together and not pair.another_issue))
+    if not identified or pair.meeting:
+        return False
     # Each database makes its own translation.
-    translated = pair.first.title.translated or pair.second.title.translated
-    return bool(identified and not pair.meeting and (translated or pair.abstract))
+    if pair.first.title.translated or pair.second.title.translated:
+        return True
+    # A database can give one article's abstract to another, so unrelated titles need the DOI as well.
+    if pair.title is Likeness.UNRELATED:
+        return bool(pair.doi and pair.abstract)
+    return bool(pair.abstract or (pair.doi and pair.same_article_pages and pair.abstract is None))
+
+
+def _garbled(pair: Evidence) -> bool:
+    return pair.title is Likeness.REWORDED and only_garbled(pair.first.title, pair.second.title)

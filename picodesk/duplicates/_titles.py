@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -14,9 +15,21 @@ _SPECIFIC_LETTERS = 30
 _SHORTEST_PART = 15
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+")
-_MARKUP = re.compile(r"</?(?:sup|sub|inf|i|b|em|italic)>")
-_GREEK = str.maketrans({"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "μ": "mu"})
+_MARKUP = re.compile(r"</?(?:sup|sub|inf|i|it|b|em|italic|bold|scp)>|\\(?:text[a-z]+|emph|math[a-z]+)|[{}]")
+_GREEK = {
+    code: unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
+    for code in range(ord("α"), ord("ω") + 1)
+}
+# Symbols count for nothing, so neither do the names that Web of Science, Embase and MEDLINE give them.
+_SYMBOL_NAMES = re.compile(
+    r"horizontal ellipsis|\(sic\)|cent(?:er|re) dot|vertical bar|double dagger|plus or minus|[<>] ?or ?="
+    r"|(?:greater|less)[ -]than or equal to|\((?:registered )?trademark\)|(?<=\w) ?\((?:r|tm)\)(?![\w-])"
+)
+_TRADE_MARKS = str.maketrans("", "", "™℠")
+_SUBTITLE = re.compile(r"[:?!.] | [-–—]+ |—")
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "one": "1", "two": "2", "three": "3", "four": "4"}
+_SHORT_FORMS = {"versus": "vs", **_NUMERALS}
+_OPPOSING = re.compile(r"non?|not|without|anti|un|pre|post|protocol|updated?|revisited|erratum")
 _FILLERS = frozenset({"a", "an", "and", "the"})
 # An indexer's remark, or the title in its original language: everything from here on is dropped.
 _REMARK = re.compile(
@@ -24,6 +37,12 @@ _REMARK = re.compile(
     r"|\[(?:review|see comments?|\d+ refs|abstract|in [a-z]+)\]"
     r"|<original>|(?<=\]) (?:to|la): |\((?:provisional|structured) abstract\)|\(author's transl\)|\(review\)$"
     r"|(?<=\. )\[[a-z, ]{4,30}\]\.?$"
+)
+# Long enough to look like the title of one publication, yet printed in every issue.
+_HEADING = re.compile(
+    r"(?:a |welcome )?(?:message|letter|note|welcome|word)s? from the |from the (?:guest )?editor"
+    r"|(?:guest )?(?:editorial |editors? s? ?)?(?:introduction|preface|foreword)"
+    r"(?: to (?:the|this) (?:special )?(?:issue|section|minitrack|track))?$"
 )
 _WITHDRAWN = re.compile(r"^(?:retracted(?: article)?|withdrawn): ")
 _CORRECTION = re.compile(
@@ -59,11 +78,18 @@ class Title:
     # "correction", "reply" or "comment" for a piece about another publication, whose title it borrows.
     notice: str
     translated: bool
+    # The letters before a subtitle, which some publishers leave out.
+    main: str
 
     @property
     def specific(self) -> bool:
         """Too long to be a heading that many publications carry, such as "Editorial"."""
-        return len(self.letters.encode()) >= _SPECIFIC_LETTERS
+        return len(self.letters.encode()) >= _SPECIFIC_LETTERS and not self.heading
+
+    @property
+    def heading(self) -> bool:
+        """Whether it may head a regular column or a volume's front matter."""
+        return bool(_HEADING.match(self.words)) or (self.words.isascii() and self.words.count(" ") < 2)
 
 
 def plain_words(text: str) -> list[str]:
@@ -72,11 +98,13 @@ def plain_words(text: str) -> list[str]:
 
 
 def read_title(title: str) -> Title:
-    text = _MARKUP.sub("", fold(html.unescape(title[:_LONGEST_TITLE]))).strip('" ')
+    text = fold(html.unescape(title[:_LONGEST_TITLE]).translate(_TRADE_MARKS))
+    text = _SYMBOL_NAMES.sub(" ", _MARKUP.sub("", text)).strip('" ')
     if (remark := _REMARK.search(text)) and remark.start():
         text = text[: remark.start()]
-    words = plain_words(_WITHDRAWN.sub("", text))
-    return Title(" ".join(words), "".join(words), _notice(text), translated=text.startswith("["))
+    bare = _WITHDRAWN.sub("", text)
+    words, main = plain_words(bare), plain_words(_SUBTITLE.split(bare, maxsplit=1)[0])
+    return Title(" ".join(words), "".join(words), _notice(text), text.startswith("["), "".join(main))
 
 
 def _notice(text: str) -> str:
@@ -96,6 +124,7 @@ def compare_titles(first: Title, second: Title) -> Likeness:
     # A few letters in front, such as "non", change the meaning; many are the title in another language.
     prefixed = longer.endswith(shorter) and len(longer) - len(shorter) >= _SHORTEST_PART
     extended = len(shorter) >= _SHORTEST_PART and (prefixed or longer.startswith(shorter))
+    extended = extended or shorter == max(first, second, key=lambda title: len(title.letters)).main
     if not extended and not Indel.normalized_similarity(shorter, longer, score_cutoff=0.75):
         return Likeness.UNRELATED
     changes = _changes(_telling_words(first), _telling_words(second))
@@ -106,11 +135,24 @@ def compare_titles(first: Title, second: Title) -> Likeness:
     return Likeness.EXTENDED if extended else Likeness.REWORDED
 
 
+def only_garbled(first: Title, second: Title) -> bool:
+    """Whether the titles differ only by dropped words and slips of typing, with no word put for another."""
+    return all(_garbled(*change) for change in _changes(_telling_words(first), _telling_words(second)))
+
+
+def _garbled(first: str, second: str) -> bool:
+    short, long = sorted((first, second), key=len)
+    if not short:
+        return not _OPPOSING.fullmatch(long)
+    # Opposites differ in how they begin: "hyper" and "hypo", "men" and "women".
+    return short[:4] == long[:4] and Indel.normalized_similarity(short, long) >= 0.8
+
+
 def _telling_words(title: Title) -> list[str]:
     words = title.words.split()
     # A last "a" is a name, as in "hepatitis A".
     telling = [word for word in words[:-1] if word not in _FILLERS] + words[-1:]
-    return [_NUMERALS.get(word, word) for word in telling]
+    return [_SHORT_FORMS.get(word, word) for word in telling]
 
 
 def _changes(first: list[str], second: list[str]) -> list[tuple[str, str]]:

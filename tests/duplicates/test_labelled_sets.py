@@ -7,7 +7,7 @@ from picodesk.lab.duplicates import Score, app, read_labelled, score
 
 
 @pytest.mark.parametrize(
-    ("name", "share"), [("asysd_diabetes", 0.99), ("sra_respiratory", 0.92), ("sra_cytology", 0.97)]
+    ("name", "share"), [("asysd_diabetes", 0.997), ("sra_respiratory", 0.97), ("sra_cytology", 0.99)]
 )
 def test_labelled_sets_lose_no_publication(shared_data, name, share):
     references, clusters = read_labelled(shared_data / "duplicates" / f"{name}.csv.gz")
