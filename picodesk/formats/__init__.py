@@ -1,12 +1,12 @@
 """Bibliographic files in and out."""
 
-from ._brat import write_brat
-from ._columns import MAPPABLE_FIELDS
+from ._common.limits import MAX_REFERENCES
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
-from ._jsonl import record_json
-from ._limits import MAX_REFERENCES
 from ._reading import preview_table, read_file
-from ._writing import write_records
+from ._tables.columns import MAPPABLE_FIELDS
+from ._writers import write_records
+from ._writers.brat import write_brat
+from ._writers.json_lines import record_json
 
 __all__ = [
     "MAPPABLE_FIELDS",

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from picodesk.domain import Decision, Reference, Verdict
 
-from ._column_names import column_key
+from ._common.column_names import column_key
 from ._contents import Entry, FileContents
 
 _BY_FORMAT = {

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from picodesk.domain import Progress, UserError, no_progress
 
-from . import _provenance, _table
+from . import _provenance
+from ._common.limits import OverLimit, check_count
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
-from ._limits import OverLimit, check_count
+from ._parsing.sources import Source, unpack
 from ._recognising import recognise
-from ._sources import Source, unpack
+from ._tables import table
 
 _RECORDS_BETWEEN_REPORTS = 200
 
@@ -83,7 +84,7 @@ def preview_table(path: Path) -> TablePreview:
             if len(sources) == 1:
                 raise
         else:
-            previews += [_table.preview(found[0])] if isinstance(found, list) else []
+            previews += [table.preview(found[0])] if isinstance(found, list) else []
     if not previews:
         raise UserError(
             f"{path.name} is not a table. Only the columns of CSV, TSV and Excel files can be mapped."
@@ -97,7 +98,7 @@ def _read_source(source: Source, mapping: Mapping[str, str], tally: _Tally) -> F
     if isinstance(found, list):
         format, items = (
             found[0].format,
-            chain.from_iterable(_table.read(source, table, mapping) for table in found),
+            chain.from_iterable(table.read(source, sheet, mapping) for sheet in found),
         )
     else:
         check_count(tally.name, tally.records + source.data.count(found.once_a_record))

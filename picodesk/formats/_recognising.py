@@ -1,59 +1,23 @@
 """Tell a file's format by its content."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 from picodesk.domain import UserError
 
-from . import (
-    _bibtex,
-    _csv,
-    _endnote_xml,
-    _enw,
-    _jsonl,
-    _medline,
-    _ovid,
-    _pubmed_summary,
-    _pubmed_xml,
-    _ris,
-    _wos,
-    _xlsx,
-)
-from ._contents import Entry, Skipped
-from ._limits import entities_refused
-from ._sources import Source
-from ._table import Table
+from ._common.limits import entities_refused
+from ._parsing.format import Format
+from ._parsing.sources import Source
+from ._readers import FORMATS
+from ._tables import delimited, workbook
+from ._tables.table import Table
 
 _MARKUP = re.compile(r"\s*+<[?!a-zA-Z]")
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
-    name: str
-    sign: re.Pattern[str]
-    read: Callable[[Source], Iterator[Entry | Skipped]]
-    # Found once in each record, so that too many can be refused before any is parsed.
-    once_a_record: bytes
-
-
-_FORMATS = (
-    Format("ris", _ris.SIGN, _ris.read, b"\nTY  -"),
-    Format("medline", _medline.SIGN, _medline.read, b"\nPMID-"),
-    Format("pubmed-xml", _pubmed_xml.SIGN, _pubmed_xml.read, b"</PubmedArticle>"),
-    Format("pubmed-summary", _pubmed_summary.SIGN, _pubmed_summary.read, b"PMID:"),
-    Format("endnote-xml", _endnote_xml.SIGN, _endnote_xml.read, b"</record>"),
-    Format("enw", _enw.SIGN, _enw.read, b"\n%T "),
-    Format("bibtex", _bibtex.SIGN, _bibtex.read, b"\n@"),
-    Format("wos-text", _wos.SIGN, _wos.read, b"\nPT "),
-    Format("ovid-tagged", _ovid.SIGN, _ovid.read, b"\nTI  -"),
-    Format("jsonl", _jsonl.SIGN, _jsonl.read, b"\n{"),
-)
-
-
 def recognise(source: Source, mapping: Mapping[str, str]) -> Format | list[Table]:
-    if _xlsx.recognises(source.data):
-        if tables := _xlsx.tables(source, mapping):
+    if workbook.recognises(source.data):
+        if tables := workbook.tables(source, mapping):
             return tables
         raise UserError(
             f"{source.name} has no sheet with a table. Put a row of column names above the references."
@@ -63,15 +27,15 @@ def recognise(source: Source, mapping: Mapping[str, str]) -> Format | list[Table
     if _MARKUP.match(head) and "<!ENTITY" in head:
         raise entities_refused(source.name)
     # Any field can quote another format, so the sign that comes first decides, and a table's header is one.
-    signs = {found.start(): format for format in _FORMATS if (found := format.sign.search(head))}
-    if signs and not _csv.has_known_header(head[: min(signs)]):
+    signs = {found.start(): format for format in FORMATS if (found := format.sign.search(head))}
+    if signs and not delimited.has_known_header(head[: min(signs)]):
         return signs[min(signs)]
     if _MARKUP.match(head):
         raise UserError(
             f"{source.name} is a web page, or XML that is neither PubMed's nor EndNote's, or holds no "
             "records. Export the references as RIS."
         )
-    if not head.lstrip().startswith(("{", "[")) and (tables := _csv.tables(source, mapping)):
+    if not head.lstrip().startswith(("{", "[")) and (tables := delimited.tables(source, mapping)):
         return tables
     raise UserError(
         f"{source.name} is in no format that PicoDesk knows. Export the references as RIS, PubMed format, "

@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from picodesk.domain import Cancelled, UserError
-from picodesk.formats import MAX_REFERENCES, _limits, read_file
+from picodesk.formats import MAX_REFERENCES, read_file
+from picodesk.formats._common import limits
 
 RIS = b"TY  - JOUR\nTI  - Tea\nER  - \n"
 
@@ -67,14 +68,14 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"a": data})])
 def test_bombs_are_refused(read, monkeypatch, pack):
-    monkeypatch.setattr(_limits, "SUSPECT_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "SUSPECT_UNPACKED_BYTES", 1_000_000)
     with pytest.raises(UserError, match="zip bomb"):
         read(pack(b" " * 5_000_000))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_the_size_limit_counts_unpacked_bytes(read, monkeypatch, pack):
-    monkeypatch.setattr(_limits, "MAX_BYTES", 1_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000)
     with pytest.raises(UserError, match="larger than the limit"):
         read(pack(RIS * 100))
 

@@ -1,0 +1,12 @@
+"""What our RIS exports and the RIS reader both know."""
+
+IDENTIFIERS_NOTE = "Identifiers: "
+TYPE_NAMES = {
+    "ABST": "Abstract",
+    "BOOK": "Book",
+    "CHAP": "Book Chapter",
+    "CONF": "Conference Proceedings",
+    "CPAPER": "Conference Paper",
+    "RPRT": "Report",
+    "THES": "Thesis",
+}

@@ -1,0 +1,90 @@
+"""What the formats with one tagged field a line have in common."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+
+from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG
+from .._common.values import Fields
+from .._contents import Skipped
+from .fields import RawRecord
+
+_HEADING = re.compile(r"[A-Z][\w ()/&,-]{2,40}:")
+_WIDEST_WRAPPED_LINE = 100
+
+
+class RecordBuilder:
+    """Gathers the lines of one record after another."""
+
+    def __init__(self) -> None:
+        self.tags: set[str] = set()
+        self._line = 0
+        self._length = 0
+        self._fields: Fields = []
+        self._continued: dict[int, list[str]] = {}
+
+    def add(self, line: int, tag: str, value: str) -> None:
+        if not self._fields:
+            self._line = line
+        self.tags.add(tag)
+        if self._length <= MAX_RECORD_CHARACTERS:
+            self._length += len(tag) + len(value)
+            self._fields.append((sys.intern(tag), value.strip()))
+
+    def continue_field(self, text: str) -> None:
+        """Text outside any record is dropped."""
+        if self._fields and self._length <= MAX_RECORD_CHARACTERS and (text := text.strip()):
+            self._length += len(text)
+            self._continued.setdefault(len(self._fields) - 1, []).append(text)
+
+    def finish(self) -> Iterator[RawRecord | Skipped]:
+        fields, length = self._fields, self._length
+        for position, lines in self._continued.items():
+            tag, value = fields[position]
+            fields[position] = (tag, "\n".join([value, *lines]).lstrip())
+        self.tags, self._fields, self._continued, self._length = set(), [], {}, 0
+        if length > MAX_RECORD_CHARACTERS:
+            yield Skipped(self._line, RECORD_TOO_LONG)
+        elif fields:
+            yield RawRecord(self._line, fields)
+
+
+def tagged_records(
+    lines: Iterable[str], field: re.Pattern[str], begins_record: Callable[[str, set[str], bool], bool]
+) -> Iterator[RawRecord | Skipped]:
+    """`begins_record` is given a line's tag, the tags so far, and whether a blank line came before."""
+    record = RecordBuilder()
+    after_blank = False
+    for number, line in enumerate(lines, 1):
+        if found := field.match(line):
+            if begins_record(found[1], record.tags, after_blank):
+                yield from record.finish()
+            record.add(number, found[1], line[found.end() :])
+        elif (
+            not after_blank
+            or line[:1].isspace()
+            or len(line) > _WIDEST_WRAPPED_LINE
+            or line.rstrip()[-1:] == "."
+        ):
+            # What stands apart, short and unfinished, is a heading between records.
+            record.continue_field(line)
+        after_blank = not line.strip()
+    yield from record.finish()
+
+
+def unwrap(text: str) -> str:
+    """Join lines that were only wrapped, and keep the breaks between paragraphs."""
+    if "\n" not in text:
+        return text
+    lines = text.split("\n")
+    wrapped = max(map(len, lines)) <= _WIDEST_WRAPPED_LINE
+    pieces = [lines[0]]
+    for line in lines[1:]:
+        closed = pieces[-1].endswith((".", "!", "?", ":", ")", "]"))
+        opens = _HEADING.match(line) if wrapped else not line[:1].islower()
+        pieces += ["\n" if closed and opens else " ", line]
+    return "".join(pieces)
+
+
+def one_a_line(values: Iterable[str]) -> list[str]:
+    return [line for value in values for line in value.split("\n")]

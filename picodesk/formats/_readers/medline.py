@@ -1,0 +1,60 @@
+"""PubMed format, also called MEDLINE and nbib."""
+
+import re
+from collections.abc import Iterator
+
+from .._common.values import Fields
+from .._contents import Entry, Skipped
+from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, entries
+from .._parsing.format import Format
+from .._parsing.sources import Source
+from .._parsing.tagged import tagged_records
+
+_TAGS = {
+    "title": ("TI", "BTI", "TT"),
+    "abstract": ("AB",),
+    "year": ("DP", "DEP"),
+    "journal": ("JT", "TA", "BTI"),
+    "volume": ("VI",),
+    "issue": ("IP",),
+    "pages": ("PG",),
+    "pmid": ("PMID",),
+    "keywords": ("MH", "OT"),
+    "publication_types": ("PT",),
+    "language": ("LA",),
+    "issn": ("IS", "ISBN"),
+    "identifiers": ("PMC", "SI"),
+}
+# A tag is padded to four characters.
+_FIELD = re.compile(r"(?=[A-Z \xa0]{4}[-–—])([A-Z]{2,4})[ \xa0]*[-–—](?:\s|$)")
+_SIGN = re.compile(r"^(?:PMID- ?\d|OWN - [A-Z]|FAU - \w)", re.M)
+
+
+def _read(source: Source) -> Iterator[Entry | Skipped]:
+    records = tagged_records(source.lines(), _FIELD, _begins_record)
+    return entries(map(_unwrapped, records), "medline", _interpret)
+
+
+def _unwrapped(record: RawRecord | Skipped) -> RawRecord | Skipped:
+    """This format wraps every field, so its line breaks mean nothing."""
+    if isinstance(record, Skipped):
+        return record
+    return RawRecord(record.line, [(tag, text.replace("\n", " ")) for tag, text in record.fields])
+
+
+def _begins_record(tag: str, tags: set[str], after_blank: bool) -> bool:
+    if tag == "PMID":
+        return after_blank or "PMID" in tags
+    return after_blank and tag in ("PMC", "OWN", "TI") and tag in tags
+
+
+def _interpret(fields: Fields) -> Values:
+    values = by_tag(fields)
+    meant = by_meaning(values, _TAGS)
+    person = "FAU" if "FAU" in values else "AU"
+    meant["authors"] = [value for tag, value in fields if tag in (person, "CN")]
+    meant["doi"] = [text for tag in ("LID", "AID") for text in values.get(tag, ()) if text.endswith("[doi]")]
+    return meant
+
+
+MEDLINE = Format("medline", _SIGN, _read, b"\nPMID-")

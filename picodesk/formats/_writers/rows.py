@@ -1,0 +1,80 @@
+"""Records as the rows of a table."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Iterator
+
+from picodesk.domain import Record, UserError, Verdict
+
+from .._common.limits import MAX_COLUMNS
+from .._common.lists import join_exactly, list_identifiers
+from .._common.own_table import PICO_COLUMNS, REFERENCE_COLUMNS, SCREENING_COLUMNS, Cell
+from .._common.values import safe
+from .originals import further_fields
+from .screening import screening_json
+
+_ORIGINAL = "original: "
+# Excel's cell holds 32,767 UTF-16 units.
+_CELL_UNITS = 32_000
+
+
+def record_rows(records: Iterable[Record]) -> Iterator[list[Cell]]:
+    """The header, then a row a record. They wait on disk, since the last record may add a column."""
+    columns = dict.fromkeys((SCREENING_COLUMNS[0], *REFERENCE_COLUMNS, *SCREENING_COLUMNS[1:]))
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
+        for record in records:
+            cells = dict(_fitted(_cells(record)))
+            columns.update(dict.fromkeys(cells))
+            waiting.write(json.dumps(cells) + "\n")
+        if len(columns) > MAX_COLUMNS:
+            raise UserError(
+                f"These records have more fields than a table's {MAX_COLUMNS:,} columns. Export them as RIS."
+            )
+        yield list(columns)
+        waiting.seek(0)
+        for cells in map(json.loads, waiting):
+            yield [cells.get(column, "") for column in columns]
+
+
+def _cells(record: Record) -> dict[str, Cell | None]:
+    reference = record.reference
+    screening = screening_json(record)
+    cells: dict[str, Cell | None] = {}
+    for column in REFERENCE_COLUMNS[:-1]:
+        value = getattr(reference, column)
+        cells[column] = join_exactly(value) if isinstance(value, tuple) else value
+    cells |= screening
+    cells |= {
+        "id": record.id,
+        "identifiers": list_identifiers(reference.identifiers),
+        "reasons": join_exactly(record.reasons),
+        "tags": join_exactly(record.tags),
+        "conflict": json.dumps(screening["conflict"], ensure_ascii=False) if record.conflict else None,
+        # For ASReview, which knows no Maybe.
+        "included": {Verdict.INCLUDE: 1, Verdict.EXCLUDE: 0}.get(record.verdict or Verdict.MAYBE),
+        "score": None if record.score is None else round(record.score, 6),
+        "source": record.source,
+        "duplicate_group": record.id if record.duplicate_of is None else record.duplicate_of,
+        # ASReview refuses a table with a column named duplicate_of.
+        "duplicate_of_id": record.duplicate_of,
+    }
+    for element, column in PICO_COLUMNS.items():
+        spans = (span for span in record.spans if span.element == element and span.type is None)
+        cells[column] = "; ".join(dict.fromkeys(reference.text(s.field)[s.start : s.end] for s in spans))
+    originals: dict[str, list[str]] = {}
+    for tag, value in further_fields(reference):
+        if tag not in REFERENCE_COLUMNS or str(cells[tag]) != value:
+            originals.setdefault(_ORIGINAL + tag.removeprefix(_ORIGINAL), []).append(value)
+    return cells | {column: "\n".join(values) for column, values in originals.items()}
+
+
+def _fitted(cells: dict[str, Cell | None]) -> Iterator[tuple[str, Cell]]:
+    """Text too long for one cell goes on in further columns."""
+    for column, cell in cells.items():
+        if isinstance(cell, str):
+            text = safe(cell)
+            size = _CELL_UNITS if len(text) * 2 <= _CELL_UNITS or max(text) <= "\uffff" else _CELL_UNITS // 2
+            for part, start in enumerate(range(0, len(text), size), 1):
+                yield column if part == 1 else f"{column} (part {part})", text[start : start + size]
+        elif cell is not None:
+            yield column, cell
