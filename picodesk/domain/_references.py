@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ._decisions import Decision, Verdict
+from ._decisions import Decision, FullTextVerdict, Verdict
 from ._spans import Span, TextField
 
 
@@ -54,3 +54,16 @@ class Record:
     study_types: Mapping[str, float] = field(default_factory=dict)
     spans: tuple[Span, ...] = ()
     tagged: bool = False
+    # The group's votes at both stages. A settlement outranks the votes of its stage that come before it.
+    votes: tuple[Decision, ...] = ()
+    # None while undecided, while a conflict is open, and while the report is not sought.
+    full_text: FullTextVerdict | None = None
+    full_text_reason: str = ""
+    full_text_conflict: bool = False
+    # What the records of one review, one duplicate group and one study share. Unlike ids, these mean the same
+    # outside the review.
+    review_key: str = ""
+    group_key: str = ""
+    study_key: str = ""
+    # The original names of the attached files.
+    files: tuple[str, ...] = ()

@@ -13,11 +13,18 @@ class Entry:
     """A reference, and apart from it whatever the file says about its screening."""
 
     reference: Reference
+    # The votes that give its standing on title and abstract. If they differ, a conflict is open.
     decisions: tuple[Decision, ...] = ()
     note: str = ""
     tags: tuple[str, ...] = ()
     # The cells of columns that could give a decision away, as written, by column name.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # Every vote at both stages, and the keys and files of our own exports: all as in `Record`.
+    votes: tuple[Decision, ...] = ()
+    review_key: str = ""
+    group_key: str = ""
+    study_key: str = ""
+    files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from picodesk.domain import Decision, Reference, Verdict
+from picodesk.domain import Decision, FullTextVerdict, Reference, Stage, Verdict
 
 from ._common.column_names import column_key
 from ._contents import Entry, FileContents
@@ -46,6 +46,7 @@ _TELLING_FIELDS = frozenset(
 )
 _SAMPLE = 50
 _COVIDENCE_LIST = re.compile(r"review_\d+_(irrelevant|select|included|excluded)_(?:csv|ris|endnote|\d)", re.I)
+_COVIDENCE_REASON = re.compile(r"^Exclusion reason: *([^;\n]*[^;\s])", re.M)
 
 
 def guess_database(entries: Sequence[Entry]) -> str:
@@ -74,13 +75,22 @@ def _database(reference: Reference) -> str:
 def adopt_covidence_list(name: str, contents: FileContents) -> None:
     """Covidence names the list in the file's name, and nowhere in the records."""
     found = _COVIDENCE_LIST.search(name)
-    if not found or any(entry.decisions for entry in contents.entries):
+    if not found or any(entry.votes for entry in contents.entries):
         return
     listed = found[1].lower()
-    decisions = (Decision(Verdict.EXCLUDE if listed == "irrelevant" else Verdict.INCLUDE, "Covidence"),)
-    contents.entries = [replace(entry, decisions=decisions) for entry in contents.entries]
+    contents.entries = [_in_covidence_list(entry, listed) for entry in contents.entries]
     if listed == "excluded":
         contents.warnings.append(
             f"{name} is Covidence's Excluded list. Its records were excluded on the full text, "
             "so on title and abstract they count as included."
         )
+
+
+def _in_covidence_list(entry: Entry, listed: str) -> Entry:
+    votes = [Decision(Verdict.EXCLUDE if listed == "irrelevant" else Verdict.INCLUDE, "Covidence")]
+    if listed == "included":
+        votes.append(Decision(FullTextVerdict.INCLUDE, "Covidence", stage=Stage.FULL_TEXT))
+    elif listed == "excluded":
+        reasons = tuple(_COVIDENCE_REASON.findall(entry.note)[:1])
+        votes.append(Decision(FullTextVerdict.EXCLUDE, "Covidence", reasons, stage=Stage.FULL_TEXT))
+    return replace(entry, decisions=(votes[0],), votes=tuple(votes))

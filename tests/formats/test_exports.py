@@ -173,7 +173,7 @@ def test_the_json_shape(tmp_path):
     shape = record_json(EXCLUDED)
     assert " ".join(shape) == (
         "id title abstract authors year journal doi pmid keywords duplicate_of decision reasons note score "
-        "study_types spans"
+        "study_types files full_text spans"
     )
     assert shape["spans"][1] == {"field": "title", "start": 10, "end": 16, "element": "P", "type": "age"}
     write_records(path := tmp_path / "out.jsonl", [EXCLUDED])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from picodesk.domain import ELEMENT_NAMES, Element
 
 from .column_names import column_key
+from .votes import KEYS
 
 Cell = str | int | float
 
@@ -17,7 +18,10 @@ REFERENCE_COLUMNS = (
 SCREENING_COLUMNS = (
     *("id", "decision", "reasons", "note", "tags", "reviewer", "decided_at", "conflict", "included", "score"),
     *("source", "duplicate_group", "duplicate_of_id", *PICO_COLUMNS.values()),
+    *("excluded_unread", "unread_query", "full_text", "full_text_reason", "files", "votes", *KEYS),
 )
+# Their cells hold JSON.
+VOTE_COLUMNS = ("conflict", "votes")
 _RANGE_COLUMNS = ("volume", "issue", "pages")
 _READS_AS_A_DATE = re.compile(r"\d{1,2}-\d{1,4}|\d{4}-\d{1,2}")
 _CONTINUED = re.compile(r"(.+) \(part \d+\)")

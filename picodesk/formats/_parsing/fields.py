@@ -23,7 +23,8 @@ from .._common.values import (
     whole_number,
 )
 from .._contents import Entry, Skipped
-from .markers import Marks, take_markers
+from .markers import take_markers
+from .screening import Marks
 
 # Values by tag, or by meaning. The meanings are Reference's fields, with "first_page", "last_page", "issn",
 # "accession", and "listed_identifiers" for what `list_identifiers` wrote.
@@ -87,7 +88,7 @@ def make_entry(
     labelled = any(cell and is_label(name) for name, cell in marks.labels.items())
     if not (known or reference.url or reference.journal or labelled):
         return Skipped(record.line, "the record has no title, abstract, author, journal, DOI, PMID or link")
-    return Entry(reference, tuple(marks.decisions), "\n".join(marks.notes), tuple(marks.tags), marks.labels)
+    return marks.entry(reference)
 
 
 def _reference(meant: Values, original: Fields, format: str) -> Reference:

@@ -3,80 +3,25 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
 
-from picodesk.domain import Decision, Verdict
+from picodesk.domain import Decision, FullTextVerdict, Stage, Verdict
 
 from .._common.lists import split_on
-from .._common.values import safe, without_markup
+from .._common.values import without_markup
+from .._common.votes import CONFLICT
+from .screening import Marks, adopt_screening, parse_verdict, texts
 
-_VERDICTS = {
-    word: verdict
-    for verdict, words in {
-        Verdict.INCLUDE: "include included in yes y true 1 1.0 relevant accept accepted eligible",
-        Verdict.MAYBE: "maybe unsure unclear uncertain ?",
-        Verdict.EXCLUDE: "exclude excluded out no n false 0 0.0 irrelevant reject rejected ineligible",
-    }.items()
-    for word in words.split()
-}
 _SIGNS = ("PicoDesk", "RAYYAN-", "USER-NOTES:", "ASReview_", "asreview_", "Exclusion reason:")
 _OUR_NOTE = re.compile(r"PicoDesk screening: (?=\{)")
 _OUR_KEYWORD = re.compile(r"PicoDesk: (include|maybe|exclude|conflict)\b[;,]? ?")
+_OUR_OTHER_KEYWORD = re.compile(
+    rf"PicoDesk (?:excluded: unread|full text: ({'|'.join([*FullTextVerdict, CONFLICT])}))\b[;,]? ?"
+)
 _ASREVIEW = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\b[;,]? ?")
 _ASREVIEW_DETAIL = re.compile(r"^asreview_(\w{1,200}): (.*)", re.M)
 _RAYYAN = re.compile(r"(RAYYAN-[A-Z-]{1,30}|USER-NOTES):")
 _COVIDENCE = re.compile(r"^Exclusion reason:.*", re.M)
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"?(\s{0,3}(?:=>|:))?')
-
-
-@dataclass(slots=True)
-class Marks:
-    """What one record says about its screening."""
-
-    decisions: list[Decision] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    labels: dict[str, str] = field(default_factory=dict)
-
-
-def parse_verdict(text: str) -> Verdict | None:
-    return _VERDICTS.get(text.strip().lower())
-
-
-def adopt_screening(screening: dict[str, Any], marks: Marks) -> None:
-    sides = screening.get("conflict")
-    # A conflict is exported as Maybe. Any other verdict beside it was typed in since, and settles it.
-    is_open = isinstance(sides, list) and parse_verdict(_text(screening.get("decision"))) in (
-        Verdict.MAYBE,
-        None,
-    )
-    for side in sides if sides and is_open else [screening]:
-        if isinstance(side, dict) and (verdict := parse_verdict(_text(side.get("decision")))):
-            reviewer, time = _text(side.get("reviewer")).strip(), _utc(_text(side.get("decided_at")))
-            marks.decisions.append(Decision(verdict, reviewer, _texts(side.get("reasons")), time))
-    if note := _text(screening.get("note")):
-        marks.notes.append(note)
-    marks.tags += _texts(screening.get("tags"))
-
-
-def _text(value: object) -> str:
-    return safe(value) if isinstance(value, str) else ""
-
-
-def _utc(text: str) -> str:
-    """A time that a spreadsheet has respelt, such as 01/02/2024, cannot be trusted and is dropped."""
-    try:
-        time = datetime.fromisoformat(text.strip())
-        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return ""
-    return time.isoformat()
-
-
-def _texts(values: object) -> tuple[str, ...]:
-    return tuple(filter(None, map(_text, values))) if isinstance(values, list) else ()
 
 
 def take_markers(fields: list[tuple[str, str]], whole: str, marks: Marks) -> list[tuple[str, str]]:
@@ -85,6 +30,7 @@ def take_markers(fields: list[tuple[str, str]], whole: str, marks: Marks) -> lis
         return fields
     kept = []
     bare: list[str] = []
+    others: list[str] = []
     for tag, value in fields:
         if any(sign in value for sign in _SIGNS):
             # Zotero keeps notes as HTML.
@@ -93,14 +39,26 @@ def take_markers(fields: list[tuple[str, str]], whole: str, marks: Marks) -> lis
             for pattern in (_OUR_KEYWORD, _ASREVIEW):
                 bare += pattern.findall(rest)
                 rest = pattern.sub("", rest)
+            others += _OUR_OTHER_KEYWORD.findall(rest)
+            rest = _OUR_OTHER_KEYWORD.sub("", rest)
             marks.notes += _COVIDENCE.findall(rest)
             rest = _COVIDENCE.sub("", rest)
             if rest != text and not (value := rest.strip(" \n|;,")):
                 continue
         kept.append((tag, value))
-    if not marks.decisions:
-        verdicts = (Verdict.MAYBE if word == "conflict" else parse_verdict(word) for word in bare)
-        marks.decisions += [Decision(verdict) for verdict in dict.fromkeys(verdicts) if verdict]
+    if not marks.votes:
+        verdicts = (Verdict.MAYBE if word == CONFLICT else parse_verdict(word) for word in bare)
+        query = "" if "" in others else None
+        marks.votes += [
+            Decision(verdict, query=query if verdict is Verdict.EXCLUDE else None)
+            for verdict in dict.fromkeys(verdicts)
+            if verdict
+        ]
+        marks.votes += [
+            Decision(FullTextVerdict(word), stage=Stage.FULL_TEXT)
+            for word in dict.fromkeys(others)
+            if word not in ("", CONFLICT)
+        ]
     return kept
 
 
@@ -124,7 +82,7 @@ def _take_asreview_details(text: str, marks: Marks) -> str:
         marks.labels[f"asreview_{name}"] = written
         if name in ("note", "notes"):
             with suppress(ValueError, RecursionError):
-                marks.notes += _texts([json.loads(written)])
+                marks.notes += texts([json.loads(written)])
         elif name.startswith("tag_") and parse_verdict(written) is Verdict.INCLUDE:
             marks.tags.append(name.removeprefix("tag_"))
     return _ASREVIEW_DETAIL.sub("", text)
@@ -141,7 +99,7 @@ def _take_rayyan(text: str, marks: Marks) -> str:
         before += piece[end:].strip(" |") if end else ""
     reasons = tuple(split_on(",", parts.get("RAYYAN-EXCLUSION-REASONS", "")))
     votes = [(who, parse_verdict(word)) for who, word in _by_reviewer(parts.get("RAYYAN-INCLUSION", ""))]
-    marks.decisions += [
+    marks.votes += [
         Decision(verdict, who, reasons if verdict is Verdict.EXCLUDE else ())
         for who, verdict in votes
         if verdict

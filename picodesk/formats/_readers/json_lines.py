@@ -7,19 +7,17 @@ from collections.abc import Iterator
 from .._common.column_names import is_label
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG
 from .._common.lists import list_identifiers, split_authors, split_terms
+from .._common.own_table import SCREENING_COLUMNS
 from .._common.values import Fields, safe
 from .._contents import Entry, Skipped
 from .._parsing.fields import RawRecord, Values, make_entry
 from .._parsing.format import Format
-from .._parsing.markers import Marks, adopt_screening
+from .._parsing.screening import Marks, adopt_screening
 from .._parsing.sources import Source
 
 _DETAILS = ("volume", "issue", "pages", "publication_types", "language", "url")
 _REFERENCE_KEYS = ("title", "abstract", "authors", "year", "journal", "doi", "pmid", "keywords", *_DETAILS)
-_SCREENING_KEYS = frozenset(
-    {"id", "duplicate_of", "reasons", "note", "tags", "reviewer", "decided_at", "conflict", "score", "source"}
-    | {"study_types", "spans", "identifiers"}
-)
+_SCREENING_KEYS = frozenset({*SCREENING_COLUMNS, "duplicate_of", "study_types", "spans", "identifiers"})
 _SIGN = re.compile(r'^[ \t]{0,20}\{ ?"(?=.*"(?:title|abstract)")', re.M)
 
 

@@ -10,7 +10,7 @@ from .._contents import Entry, Skipped
 from .._parsing import xml_records
 from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, make_entry
 from .._parsing.format import Format
-from .._parsing.markers import Marks
+from .._parsing.screening import Marks
 from .._parsing.sources import Source
 
 _SIGN = re.compile(r"<Pubmed(?:Book)?Article(?:Set)?[\s>]")

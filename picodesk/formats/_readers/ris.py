@@ -118,7 +118,7 @@ def _vendor_pmids(values: Values) -> list[str]:
     names = [*values.get("DB", ()), *values.get("DP", ())]
     links = " ".join([*values.get("L2", ()), *values.get("UR", ())])
     noted = _NOTED_PMID.findall(
-        "\n".join([*values.get("C3", ()), *values.get("N1", ()), *values.get("AN", ())])
+        "\n".join(text for tag in ("C3", "N1", "AN", "M2") for text in values.get(tag, ()))
     )
     if "Scopus" in names:
         return values.get("C2", noted)

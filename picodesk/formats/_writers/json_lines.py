@@ -8,7 +8,7 @@ from typing import Any
 
 from picodesk.domain import Record
 
-from .screening import screening_json
+from .screening import full_text_standing, screening_json
 
 _DETAILS = ("volume", "issue", "pages", "publication_types", "language", "url")
 # JSON allows these raw, but some readers split lines at the first three, and UTF-8 cannot hold the rest.
@@ -33,6 +33,8 @@ def record_json(record: Record) -> dict[str, Any]:
         "note": record.note,
         "score": record.score,
         "study_types": dict(record.study_types),
+        "files": list(record.files),
+        "full_text": full_text_standing(record),
         "spans": [
             {"field": s.field, "start": s.start, "end": s.end, "element": s.element.value, "type": s.type}
             for s in record.spans

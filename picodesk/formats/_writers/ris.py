@@ -10,7 +10,7 @@ from .._common.lists import list_identifiers
 from .._common.ris_terms import IDENTIFIERS_NOTE, TYPE_NAMES
 from .._common.values import Fields, find_doi, one_line, plain_line, safe
 from .originals import further_fields
-from .screening import our_keyword, our_note
+from .screening import our_keywords, our_note
 
 _TAG = re.compile(r"(?!ER|EF)[A-Z][A-Z0-9]")
 _READS_AS_A_FIELD = re.compile(r"\n(?=[A-Z][A-Z0-9]{1,3}\s{0,4}[-–—]|ER\b)")
@@ -44,12 +44,18 @@ def _fields(record: Record) -> Fields:
         ("AB", reference.abstract),
         ("DO", reference.doi or ""),
         *((tag, value) for tag, value in _details(reference, present) if tag not in present),
-        *(("KW", one_line(keyword)) for keyword in (*reference.keywords, our_keyword(record))),
+        *(("KW", one_line(keyword)) for keyword in (*reference.keywords, *our_keywords(record))),
         *kept,
+        # Zotero files M2 under Extra, where it looks for a PMID.
+        ("M2", f"PMID: {reference.pmid}" if reference.pmid and not _notes_pmid(kept) else ""),
         ("N1", (identifiers and IDENTIFIERS_NOTE + list_identifiers(identifiers)) or ""),
         ("N1", "\n".join(f"Original {tag}: {one_line(value)}" for tag, value in noted)),
         ("N1", our_note(record)),
     ]
+
+
+def _notes_pmid(fields: Fields) -> bool:
+    return any(tag == "M2" and "PMID:" in value for tag, value in fields)
 
 
 def _details(reference: Reference, present: set[str]) -> Fields:

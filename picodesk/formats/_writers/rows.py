@@ -8,7 +8,7 @@ from picodesk.domain import Record, UserError, Verdict
 
 from .._common.limits import MAX_COLUMNS
 from .._common.lists import join_exactly, list_identifiers
-from .._common.own_table import PICO_COLUMNS, REFERENCE_COLUMNS, SCREENING_COLUMNS, Cell
+from .._common.own_table import PICO_COLUMNS, REFERENCE_COLUMNS, SCREENING_COLUMNS, VOTE_COLUMNS, Cell
 from .._common.values import safe
 from .originals import further_fields
 from .screening import screening_json
@@ -49,7 +49,12 @@ def _cells(record: Record) -> dict[str, Cell | None]:
         "identifiers": list_identifiers(reference.identifiers),
         "reasons": join_exactly(record.reasons),
         "tags": join_exactly(record.tags),
-        "conflict": json.dumps(screening["conflict"], ensure_ascii=False) if record.conflict else None,
+        "files": join_exactly(record.files),
+        "excluded_unread": "yes" if screening["excluded_unread"] else None,
+        **{
+            key: json.dumps(screening[key], ensure_ascii=False) if screening[key] else None
+            for key in VOTE_COLUMNS
+        },
         # For ASReview, which knows no Maybe.
         "included": {Verdict.INCLUDE: 1, Verdict.EXCLUDE: 0}.get(record.verdict or Verdict.MAYBE),
         "score": None if record.score is None else round(record.score, 6),
