@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ._decisions import Decision, FullTextVerdict, Verdict
+from ._registrations import REGISTER_ENTRY, find_registrations
 from ._spans import Span, TextField
 
 
@@ -31,6 +32,20 @@ class Reference:
 
     def text(self, name: TextField) -> str:
         return self.title if name == "title" else self.abstract
+
+    @property
+    def registration(self) -> str:
+        """The trial's number, if this is its entry in a register. A paper that cites the number has none."""
+        if stated := next((value for scheme, value in self.identifiers if scheme == "registration"), ""):
+            return stated
+        # CENTRAL gives a register's entry its number as the author and its address as the journal.
+        places = [self.journal, *self.authors[:1]]
+        is_entry = REGISTER_ENTRY in self.publication_types or self.journal.lower() == "clinicaltrials.gov"
+        if is_entry or not (self.pmid or self.volume or self.pages):
+            places.append(self.url)
+            if is_entry or not (self.journal or self.doi):
+                places += [value for _, value in self.identifiers]
+        return next(iter(find_registrations(" ".join(places))), "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,16 @@
 """Bibliographic files in and out."""
 
+from ._attachments import file_links as file_links
 from ._common.limits import MAX_REFERENCES
+from ._common.lists import split_authors as split_authors
+from ._common.values import find_doi as find_doi
+from ._common.values import find_pmid as find_pmid
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
 from ._reading import preview_table, read_file
+from ._reading import read_text as read_text
 from ._tables.columns import MAPPABLE_FIELDS
 from ._writers import write_records
+from ._writers import write_table as write_table
 from ._writers.brat import write_brat
 from ._writers.json_lines import record_json
 

@@ -38,8 +38,17 @@ def read_file(
     path: Path, *, mapping: Mapping[str, str] | None = None, progress: Progress = no_progress
 ) -> FileContents:
     """`mapping` is {field: column} for a table. Other fields are guessed; one mapped to "" is not read."""
-    sources = unpack(path)
-    tally = _Tally(path.name, progress, sum(len(source.data) for source in sources))
+    return _read_sources(path.name, unpack(path), mapping, progress)
+
+
+def read_text(text: str, name: str = "The pasted text") -> FileContents:
+    return _read_sources(name, [Source(name, text.encode(errors="replace"))], None, no_progress)
+
+
+def _read_sources(
+    name: str, sources: list[Source], mapping: Mapping[str, str] | None, progress: Progress
+) -> FileContents:
+    tally = _Tally(name, progress, sum(len(source.data) for source in sources))
     parts: list[FileContents] = []
     failures: list[UserError] = []
     for source in sources:
@@ -55,7 +64,7 @@ def read_file(
         raise (
             failures[0]
             if failures
-            else UserError(f"{path.name} is an empty archive. Export the references again.")
+            else UserError(f"{name} is an empty archive. Export the references again.")
         )
     progress(tally.total_bytes, tally.total_bytes)
     entries = [entry for part in parts for entry in part.entries]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from picodesk.domain import Decision, Element, Record, Reference, Span, UserError, Verdict
-from picodesk.formats import read_file, record_json, write_brat, write_records
+from picodesk.formats import read_file, record_json, write_brat, write_records, write_table
 
 every_format = pytest.mark.parametrize("suffix", [".csv", ".RIS", ".xlsx", ".jsonl"])
 TIME = "2024-03-01T10:00:00+00:00"
@@ -173,7 +173,7 @@ def test_the_json_shape(tmp_path):
     shape = record_json(EXCLUDED)
     assert " ".join(shape) == (
         "id title abstract authors year journal doi pmid keywords duplicate_of decision reasons note score "
-        "study_types files full_text spans"
+        "study_types registration files full_text spans"
     )
     assert shape["spans"][1] == {"field": "title", "start": 10, "end": 16, "element": "P", "type": "age"}
     write_records(path := tmp_path / "out.jsonl", [EXCLUDED])
@@ -217,3 +217,17 @@ def test_brat_offsets_point_at_the_text(tmp_path):
         assert name in declared
         found.append((name, words))
     assert found == [("Population", "adults"), ("Population-age", "adults"), ("Outcome", "pain. RESULTS")]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_any_table_is_written_as_text(tmp_path, suffix):
+    write_table(path := tmp_path / f"out{suffix}", ["=Dose", "Note", "Note"], [["-5", None, "x" * 40_000]])
+    guard = "'" if suffix == ".csv" else ""
+    assert table(path) == [
+        {
+            f"{guard}=Dose": f"{guard}-5",
+            "Note": "",
+            "Note (2)": "x" * 32_000,
+            "Note (2) (part 2)": "x" * 8_000,
+        }
+    ]

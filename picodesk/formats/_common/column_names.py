@@ -1,8 +1,12 @@
 """Column names, however they are spelt, and those that are about screening."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 from picodesk.text import fold
+
+from .values import one_line, safe
 
 _LABEL_WORDS = frozenset(
     {
@@ -37,3 +41,14 @@ def is_label(name: str) -> bool:
     """Whether a column of this name could give a decision away."""
     words = _words(name)
     return not _LABEL_WORDS.isdisjoint(words) or _LABEL_NAME.fullmatch(" ".join(words)) is not None
+
+
+def distinct_names(header: Iterable[str]) -> list[str]:
+    """A name for every column, and no two alike."""
+    seen: Counter[str] = Counter()
+    columns = []
+    for position, cell in enumerate(header, 1):
+        column = one_line(safe(cell)) or f"Column {position}"
+        seen[column] += 1
+        columns.append(column if seen[column] == 1 else f"{column} ({seen[column]})")
+    return columns

@@ -19,6 +19,7 @@ SCREENING_COLUMNS = (
     *("id", "decision", "reasons", "note", "tags", "reviewer", "decided_at", "conflict", "included", "score"),
     *("source", "duplicate_group", "duplicate_of_id", *PICO_COLUMNS.values()),
     *("excluded_unread", "unread_query", "full_text", "full_text_reason", "files", "votes", *KEYS),
+    "registration",
 )
 # Their cells hold JSON.
 VOTE_COLUMNS = ("conflict", "votes")

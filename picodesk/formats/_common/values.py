@@ -11,7 +11,7 @@ from urllib.parse import unquote
 Fields = list[tuple[str, str]]
 
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_ENTITY = re.compile(r"&(?:amp;)?(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_ENTITY = re.compile(r"&(?:amp;){0,9}((?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});)")
 # Only known tags, whose attributes have values: "p<0.05 and q>1" and "a<b and c>d" are text.
 _ATTRIBUTE = r"""\s{1,9}[\w:-]{1,40}=(?:"[^"<>]{0,999}"|'[^'<>]{0,999}'|[^\s"'<>]{1,999})"""
 _TAG = rf"</?(?:jats:)?(?:%s)(?:{_ATTRIBUTE}){{0,20}}\s?/?>"
@@ -36,7 +36,15 @@ _DAY_ZERO = datetime(1899, 12, 30)
 _SHORT_DATE = re.compile(r"\d{1,2}-[A-Za-z]{3}-(\d\d)", re.A)
 _GROUPED_NUMBER = re.compile(r"(\d{1,3}(?:[,.'’ ]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?")
 _SCIENTIFIC_NUMBER = re.compile(r"(\d)(?:[.,](\d{1,11})|(?=[eE]\+))[eE]\+?(\d\d?)")
-_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d{1,9}){0,3}/\S+")
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d{1,9}){0,3}/\S{1,500}")
+# The next DOI, a link's query or fragment, or markup. Old Wiley DOIs hold ";", "<" and "#" themselves.
+_AFTER_A_DOI = re.compile(
+    r"[;,|](?=(?:doi:|https?://[\w.]{1,20}/)?10\.\d{4,9}/|https?:|pmid)|[?&][\w.-]{1,40}=|#(?=[a-z]{2})"
+    r'|</|"|\[(?:doi|pii)\]',
+    re.I,
+)
+_DOI_TRAILERS = ".,;:'?”’»。，；\\|"
+_BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _PMID = re.compile(r"(?:(?:pmid|pubmed|medline|nlm)[: ]{0,2}){0,2}0*([1-9]\d{0,8})", re.I | re.A)
 _PUBMED_LINK = re.compile(
     r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/"
@@ -66,9 +74,13 @@ def _stand_in(match: re.Match[str]) -> str:
     return "\ufffd" if "\ud800" <= match[0] <= "\udfff" else "" if match[0] in "\x00\ufeff" else " "
 
 
+def unescaped(text: str) -> str:
+    """With characters for entities, however often they were escaped."""
+    return safe(_ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)) if "&" in text else text
+
+
 def without_markup(text: str) -> str:
-    if "&" in text:
-        text = safe(_ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text))
+    text = unescaped(text)
     if "<" in text:
         # Ten to the sixth must not become 106.
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", _EXPONENT.sub("^", text)))
@@ -128,10 +140,19 @@ def find_year(values: Iterable[str]) -> int | None:
 
 def find_doi(values: Iterable[str]) -> str | None:
     for value in values:
-        if found := _DOI.search(unquote(value) if "%" in value else value):
-            doi = safe(found[0]).split()[0].rstrip('.,;"')
-            return doi[:-1] if doi.endswith(")") and "(" not in doi else doi
+        text = unescaped(unquote(value) if "%" in value else value)
+        if found := _DOI.search(text):
+            return _without_trailers(_AFTER_A_DOI.split(safe(found[0]).split()[0], maxsplit=1)[0])
     return None
+
+
+def _without_trailers(doi: str) -> str | None:
+    """A closing bracket belongs to the DOI only if its opening one does."""
+    while doi[-1] in _DOI_TRAILERS or (
+        doi[-1] in _BRACKETS and doi.count(doi[-1]) > doi.count(_BRACKETS[doi[-1]])
+    ):
+        doi = doi[:-1]
+    return None if doi.endswith("/") and doi.count("/") == 1 else doi
 
 
 def doi_links(urls: Iterable[str]) -> list[str]:

@@ -9,9 +9,9 @@ from itertools import chain, islice
 from picodesk.domain import Reference, UserError
 
 from .._common import own_table
-from .._common.column_names import column_key
+from .._common.column_names import column_key, distinct_names
 from .._common.limits import MAX_COLUMNS, OverLimit
-from .._common.values import one_line, safe
+from .._common.values import safe
 from .._contents import Entry, Skipped, TablePreview, UnknownColumns
 from .._parsing.fields import RawRecord, make_entry
 from .._parsing.sources import Source
@@ -69,12 +69,7 @@ def make_table(name: str, format: str, rows: Iterable[Row | Skipped], header: li
         raise OverLimit(
             f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Remove those not needed."
         )
-    seen: Counter[str] = Counter()
-    columns = []
-    for position, cell in enumerate(header, 1):
-        column = one_line(safe(cell)) or f"Column {position}"
-        seen[column] += 1
-        columns.append(column if seen[column] == 1 else f"{column} ({seen[column]})")
+    columns = distinct_names(header)
     # Files joined end to end repeat their header.
     filled = (
         r for r in rows if isinstance(r, Skipped) or (r.cells != header and any(map(str.strip, r.cells)))

@@ -1,20 +1,16 @@
 """CSV out."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 
-from picodesk.domain import Record
-
-from .._common import own_table
-from .rows import record_rows
+from .._common.own_table import Cell, for_csv
 
 
-def write(path: Path, records: Iterable[Record]) -> None:
+def write(path: Path, rows: Iterator[list[Cell]]) -> None:
     # Excel takes UTF-8 for what it is only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        rows = record_rows(records)
         header = next(rows)
         writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows(map(own_table.for_csv, header, row) for row in rows)
+        writer.writerow(for_csv("", name) for name in header)
+        writer.writerows(map(for_csv, header, row) for row in rows)

@@ -33,6 +33,7 @@ def record_json(record: Record) -> dict[str, Any]:
         "note": record.note,
         "score": record.score,
         "study_types": dict(record.study_types),
+        "registration": reference.registration or None,
         "files": list(record.files),
         "full_text": full_text_standing(record),
         "spans": [

@@ -70,7 +70,7 @@ def _details(reference: Reference, present: set[str]) -> Fields:
         ("M3", "" if "PT" in present else "; ".join(reference.publication_types)),
         ("LA", reference.language),
         ("UR", reference.url),
-        ("AN", reference.pmid or ""),
+        ("AN", reference.pmid or reference.registration),
         ("SN", "; ".join(value for scheme, value in reference.identifiers if scheme in ("issn", "isbn"))),
     ]
 

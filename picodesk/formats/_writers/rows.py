@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from picodesk.domain import Record, UserError, Verdict
 
@@ -19,11 +19,16 @@ _CELL_UNITS = 32_000
 
 
 def record_rows(records: Iterable[Record]) -> Iterator[list[Cell]]:
-    """The header, then a row a record. They wait on disk, since the last record may add a column."""
-    columns = dict.fromkeys((SCREENING_COLUMNS[0], *REFERENCE_COLUMNS, *SCREENING_COLUMNS[1:]))
+    columns = (SCREENING_COLUMNS[0], *REFERENCE_COLUMNS, *SCREENING_COLUMNS[1:])
+    return fitted_rows(columns, map(_cells, records))
+
+
+def fitted_rows(headings: Sequence[str], rows: Iterable[Mapping[str, Cell | None]]) -> Iterator[list[Cell]]:
+    """The header, then the rows. They wait on disk, since the last may add a column."""
+    columns = dict.fromkeys(headings)
     with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
-        for record in records:
-            cells = dict(_fitted(_cells(record)))
+        for row in rows:
+            cells = dict(_fitted(row))
             columns.update(dict.fromkeys(cells))
             waiting.write(json.dumps(cells) + "\n")
         if len(columns) > MAX_COLUMNS:
@@ -46,6 +51,7 @@ def _cells(record: Record) -> dict[str, Cell | None]:
     cells |= screening
     cells |= {
         "id": record.id,
+        "registration": reference.registration,
         "identifiers": list_identifiers(reference.identifiers),
         "reasons": join_exactly(record.reasons),
         "tags": join_exactly(record.tags),
@@ -73,7 +79,7 @@ def _cells(record: Record) -> dict[str, Cell | None]:
     return cells | {column: "\n".join(values) for column, values in originals.items()}
 
 
-def _fitted(cells: dict[str, Cell | None]) -> Iterator[tuple[str, Cell]]:
+def _fitted(cells: Mapping[str, Cell | None]) -> Iterator[tuple[str, Cell]]:
     """Text too long for one cell goes on in further columns."""
     for column, cell in cells.items():
         if isinstance(cell, str):

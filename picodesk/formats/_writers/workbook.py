@@ -1,26 +1,23 @@
 """Excel workbooks out."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 
-from picodesk.domain import Record
-
-from .rows import record_rows
+from .._common.own_table import Cell
 
 _WIDE_COLUMNS = {"title": 60, "abstract": 80, "authors": 30, "journal": 30, "note": 30}
 
 
-def write(path: Path, records: Iterable[Record]) -> None:
+def write(path: Path, rows: Iterator[list[Cell]], sheet_name: str = "References") -> None:
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
             with xlsxwriter.Workbook(path, options) as workbook:
-                sheet = workbook.add_worksheet("References")
+                sheet = workbook.add_worksheet(sheet_name)
                 bold = workbook.add_format({"bold": True})
-                rows = record_rows(records)
                 header = next(rows)
                 for column, name in enumerate(map(str, header)):
                     sheet.set_column(column, column, _WIDE_COLUMNS.get(name, max(10, min(30, len(name) + 3))))
