@@ -1,15 +1,16 @@
 """The search language: parsed to a tree, and matched against words."""
 
+from picodesk.text import spellings, stem
+
 from ._errors import QueryError
 from ._fields import SPAN_FIELDS, WORD_FIELDS, fields_named
 from ._hits import search_hits, term_hits
 from ._parser import parse
 from ._passages import Passage, facet_terms, span_passages, text_passages
 from ._sample_size import sample_size
-from ._stems import stem
 from ._terms import LIKELY
 from ._tree import TRUNCATED, And, Node, Not, Or, Property, Range, Text, Word, Words, leaves
-from ._words import matches, query_words, spellings
+from ._words import matches, query_words
 from ._writing import form_query, phrase_query
 
 __all__ = [

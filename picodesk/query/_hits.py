@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from picodesk.domain import Reference, Span, TextField
+from picodesk.text import SEARCH_WORD, spelling
 
 from ._fields import span_field
 from ._tree import Node, Text, Word, Words, sought
-from ._words import SEARCH_WORD, matches, spelling
+from ._words import matches
 
 Stretch = tuple[int, int]
 

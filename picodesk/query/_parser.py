@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from picodesk.text import SEARCH_WORD
+
 from ._errors import QueryError
 from ._fields import ANYWHERE, WORD_FIELDS, Fields, named_fields
 from ._lexer import Token, tokens
@@ -12,7 +14,6 @@ from ._limits import bounded
 from ._proximity import joined
 from ._terms import leaf
 from ._tree import And, Node, Not, Or, Property, Text, leaves
-from ._words import SEARCH_WORD
 
 MAX_DEPTH = 32
 MAX_TURNS = 100

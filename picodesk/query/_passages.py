@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from picodesk.domain import Reference, Span
-from picodesk.text import STOP_WORDS
+from picodesk.text import STOP_WORDS, spellings, stem
 
 from ._fields import span_field
-from ._stems import stem
-from ._words import spellings
 
 # A field, and the spelling of each word.
 Passage = tuple[str, list[str]]

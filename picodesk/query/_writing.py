@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 
+from picodesk.text import SEARCH_WORD
+
 from ._lexer import QUOTES
 from ._limits import MAX_PHRASE_WORDS
-from ._words import SEARCH_WORD, WILDCARD
+from ._words import WILDCARD
 
 _QUOTE = re.compile(f"[{QUOTES}]")
 # A quoted phrase is kept whole, whatever it holds.

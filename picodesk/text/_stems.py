@@ -43,7 +43,7 @@ gyrus gyri, thalamus thalami
 """
 
 
-def _singular(word: str) -> str:
+def _without_s(word: str) -> str:
     if len(word) <= 3 or not word.endswith("s") or word.endswith(("ss", "us")) or word in _SINGULARS:
         return word
     # "metastasis" joins "metastases".
@@ -59,8 +59,15 @@ def _infinitive(word: str) -> str:
     return base + "e" if _SHORT.fullmatch(base) or (parts[2] and len(base) == 2) else base
 
 
+def singular(word: str) -> str:
+    """Without a regular plural's ending. Unlike a stem, it keeps "aged" from "age" and "rat" from "rate"."""
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "shes", "viruses")) else _without_s(word)
+
+
 def _regular_stem(word: str) -> str:
-    word = _singular(word)
+    word = _without_s(word)
     if word in _APART or word in _SINGULARS:
         return word if word in _SINGULARS else word + _MARK
     word = _infinitive(word)

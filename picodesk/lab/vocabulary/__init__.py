@@ -1,0 +1,3 @@
+"""Building the vocabulary that ships."""
+
+from ._commands import app as app

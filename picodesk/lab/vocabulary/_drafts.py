@@ -1,0 +1,88 @@
+"""Concepts while they are being put together, and the file that they become."""
+
+import gzip
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from picodesk.domain import replacing
+from picodesk.text import STOP_WORDS, spellings
+from picodesk.vocabulary import Concept, Spellings, is_abbreviation, name_key, short_key
+
+# Longer names are chemical formulas.
+_MOST_WORDS = 9
+_LONGEST = 70
+# "PCA" has too many meanings to be added on MeSH's word alone.
+_SHORTEST_ABBREVIATION = 4
+
+
+@dataclass(eq=False)
+class Draft:
+    names: list[str] = field(default_factory=list)
+    brands: list[str] = field(default_factory=list)
+    abbreviations: list[str] = field(default_factory=list)
+    narrower: list["Draft"] = field(default_factory=list)
+    # Terms that lead here when they are typed, but are never added to a search.
+    ways_in: list[str] = field(default_factory=list)
+
+    def add(self, term: str, *, is_brand: bool = False) -> None:
+        if len(term) > _LONGEST or len(spellings(term)) > _MOST_WORDS:
+            return
+        if is_brand:
+            self.brands.append(term)
+        elif not _is_short_form(term):
+            self.names.append(term)
+        elif len(short_key(term).replace(" ", "")) >= _SHORTEST_ABBREVIATION:
+            self.abbreviations.append(term)
+        else:
+            self.ways_in.append(term)
+
+    def terms(self) -> list[str]:
+        return self.names + self.brands + self.abbreviations + self.ways_in
+
+
+def _is_short_form(term: str) -> bool:
+    return term.isalnum() and is_abbreviation(term) and len(term) <= 7
+
+
+def write(drafts: Sequence[Draft], pairs: Sequence[Sequence[str]], path: Path) -> tuple[int, int]:
+    """Returns how many concepts and names there are. The same drafts give the same bytes."""
+    spelled = Spellings(pairs)
+    numbers = {draft: number for number, draft in enumerate(d for d in drafts if d.names)}
+    concepts, keys, shorts = [], set(), set()
+    for draft, number in numbers.items():
+        narrower = sorted({numbers[each] for each in draft.narrower if each in numbers} - {number})
+        names = _distinct(draft.names, spelled)
+        brands = _distinct(names + draft.brands, spelled)[len(names) :]
+        abbreviations = list({short_key(short): short for short in draft.abbreviations}.values())
+        concept = Concept(names, brands, abbreviations, narrower)
+        concepts.append(json.dumps(concept, separators=(",", ":"), ensure_ascii=False))
+        for term in draft.terms():
+            if term in draft.abbreviations or (_is_short_form(term) and term not in draft.brands):
+                shorts.add((short_key(term), number))
+            elif len(key := name_key(spellings(term), spelled)) > 2 and key not in STOP_WORDS:
+                keys.add((key, number))
+    by_short: dict[str, list[int]] = {}
+    for short, number in sorted(shorts):
+        by_short.setdefault(short, []).append(number)
+    content = {
+        "spellings": pairs,
+        "concepts": concepts,
+        "keys": [key for key, _ in sorted(keys)],
+        "numbers": [number for _, number in sorted(keys)],
+        "abbreviations": by_short,
+    }
+    with replacing(path) as draft_file:
+        text = json.dumps(content, separators=(",", ":"))
+        draft_file.write_bytes(gzip.compress(text.encode(), mtime=0))
+    return len(concepts), len(keys) + len(shorts)
+
+
+def _distinct(names: Iterable[str], spelled: Spellings) -> list[str]:
+    """One for each way of cutting a name into words. A search finds plurals and other spellings itself."""
+    first: dict[tuple[str, int], str] = {}
+    for name in names:
+        words = spellings(name)
+        first.setdefault((name_key(words, spelled), len(words)), name)
+    return list(first.values())

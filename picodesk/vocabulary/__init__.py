@@ -1,0 +1,13 @@
+"""A term in, its other names out: MeSH, brands, spellings and abbreviations."""
+
+from ._abbreviations import abbreviations as abbreviations
+from ._abbreviations import is_abbreviation as is_abbreviation
+from ._abbreviations import short_key as short_key
+from ._concepts import FILE as FILE
+from ._concepts import Concept as Concept
+from ._concepts import Vocabulary as Vocabulary
+from ._concepts import name_key as name_key
+from ._concepts import shipped as shipped
+from ._mentions import concept_name as concept_name
+from ._mentions import concepts_in as concepts_in
+from ._spellings import Spellings as Spellings
