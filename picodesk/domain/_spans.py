@@ -1,5 +1,6 @@
 """PICO elements and the stretches of text that carry them."""
 
+import dataclasses
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -39,3 +40,5 @@ class Span:
     end: int
     element: Element
     type: str | None = None
+    # Drawn by a reviewer rather than by the tagger.
+    corrected: bool = dataclasses.field(default=False, compare=False, repr=False)

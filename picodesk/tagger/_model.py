@@ -9,7 +9,8 @@ from typing import Self
 import safetensors.torch
 import torch
 
-from picodesk.domain import Span, UserError, replacing
+from picodesk.domain import Reference, Span, UserError, replacing
+from picodesk.pico import with_comparators
 
 from ._batches import Batch, by_length, make_batch
 from ._decoding import Reading
@@ -91,8 +92,8 @@ class Model:
         else:
             together = [((), 0.0)] * len(records)
         return [
-            spans if margin > _SAFE_MARGIN else self._read([record])[0][0]
-            for record, (spans, margin) in zip(records, together, strict=True)
+            with_comparators(Reference(*text), spans if margin > _SAFE_MARGIN else self._read([record])[0][0])
+            for text, record, (spans, margin) in zip(texts, records, together, strict=True)
         ]
 
     def _read(self, records: Sequence[Sequence[Passage]]) -> list[tuple[tuple[Span, ...], float]]:
