@@ -1,8 +1,11 @@
 """Text with nested, labelled PICO spans, and the colours and names that go with them."""
 
 from ._colours import element_colour
+from ._colours import element_tint as element_tint
 from ._labels import span_label
 from ._marks import Mark, MarkKind, mark_formats
-from ._widget import SpanMode, SpanText
+from ._marks import mark_colour as mark_colour
+from ._page import SpanMode
+from ._widget import SpanText
 
 __all__ = ["Mark", "MarkKind", "SpanMode", "SpanText", "element_colour", "mark_formats", "span_label"]

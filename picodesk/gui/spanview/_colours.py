@@ -19,6 +19,11 @@ def element_colour(element: Element, dark: bool) -> QColor:
     return QColor((_INK_ON_DARK if dark else _INK_ON_LIGHT)[element])
 
 
+def element_tint(element: Element) -> QColor:
+    """For white paper, in either theme."""
+    return _mix(QColor("white"), QColor(_HUES[element]), 0.25)
+
+
 def is_dark(palette: QPalette) -> bool:
     return palette.base().color().lightness() < palette.text().color().lightness()
 

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QTextLayout, QTextLine, QTextOption
+from PySide6.QtGui import QFont, QTextCharFormat, QTextLayout, QTextLine, QTextOption
 
 from ._offsets import Offsets
 from ._stacking import Extent
@@ -27,6 +29,12 @@ class Paragraph:
         self.layout = QTextLayout(text, font)
         self.layout.setTextOption(option)
         self.layout.setCacheEnabled(True)
+
+    def embolden(self, end: int) -> None:
+        bold, style = QTextLayout.FormatRange(), QTextCharFormat()
+        style.setFontWeight(QFont.Weight.DemiBold)
+        bold.start, bold.length, bold.format = 0, self.to_qt(end), style
+        self.layout.setFormats([bold])
 
     def to_qt(self, offset: int) -> int:
         return self.offsets.to_qt(offset - self.start)
@@ -68,12 +76,16 @@ class Line:
         return x  # type: ignore[has-type]
 
 
-def break_lines(text: str, font: QFont, width: float) -> list[Line]:
+def break_lines(text: str, font: QFont, width: float, headings: Sequence[tuple[int, int]] = ()) -> list[Line]:
+    """A heading starts a paragraph. Nothing is added to the text, so offsets hold."""
     lines = []
-    start = 0
-    for words in text.split("\n"):
-        if words.strip():
+    heading_ends = dict(headings)
+    starts = sorted({0, *heading_ends, *(found.end() for found in re.finditer("\n", text))})
+    for start, end in pairwise([*starts, len(text)]):
+        if (words := text[start:end].removesuffix("\n")).strip():
             paragraph = Paragraph(words, start, font)
+            if start in heading_ends:
+                paragraph.embolden(heading_ends[start])
             paragraph.layout.beginLayout()
             while (shaped := paragraph.layout.createLine()).isValid():
                 shaped.setLineWidth(width)
@@ -81,7 +93,6 @@ def break_lines(text: str, font: QFont, width: float) -> list[Line]:
                 last = first + shaped.textLength()
                 lines.append(Line(paragraph, shaped, paragraph.from_qt(first), paragraph.from_qt(last)))
             paragraph.layout.endLayout()
-        start += len(words) + 1
     return lines
 
 

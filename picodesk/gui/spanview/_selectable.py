@@ -120,6 +120,10 @@ class SelectableText(QLabel):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._add_actions(menu)
+        menu.popup(event.globalPos())
+
+    def _add_actions(self, menu: QMenu) -> None:
         for name, key, act, enabled in (
             ("&Copy", _COPY, self.copy, self._anchor != self._caret),
             ("Select &all", _SELECT_ALL, self.select_all, bool(self._text)),
@@ -128,7 +132,6 @@ class SelectableText(QLabel):
             action.setShortcut(key)
             action.setEnabled(enabled)
             action.triggered.connect(act)
-        menu.popup(event.globalPos())
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         # Two texts never both show a selection, but a button or a menu may still ask for this one's.

@@ -2,31 +2,25 @@
 
 import html
 from collections.abc import Collection, Sequence
-from enum import StrEnum
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyleOptionFocusRect, QToolTip, QWidget
 
 from picodesk.domain import Element, Span
+from picodesk.text import sentences
 
 from ._labels import innermost_first, span_label
 from ._marks import MEANINGS, Mark
-from ._page import Page
+from ._page import Page, SpanMode
 from ._painting import PagePainter
 from ._selectable import SelectableText
 
 # Room for the tints, which overhang their words.
-_MARGIN = QPointF(2, 2)
+MARGIN = QPointF(2, 2)
 # A scroll area asks for the height with and without its scroll bar.
 _PAGES_KEPT = 3
 _LEAST_WIDTH = 120
-
-
-class SpanMode(StrEnum):
-    LABELS = "labels"
-    TINTS = "tints"
-    PLAIN = "plain"
 
 
 class SpanText(SelectableText):
@@ -38,16 +32,21 @@ class SpanText(SelectableText):
         self._pages: dict[int, Page] = {}
         super().__init__(parent)
         self._spans: list[Span] = []
+        self._headings: list[tuple[int, int]] = []
         self._marks: tuple[Mark, ...] = ()
         self._mode = SpanMode.LABELS
         self._hidden: frozenset[Element] = frozenset()
         self.setMouseTracking(True)
 
-    def set_content(self, text: str, spans: Sequence[Span]) -> None:
-        """`spans` are those of this field. Another text clears the marks and the selection."""
+    def set_content(self, text: str, spans: Sequence[Span], headings: bool = True) -> None:
+        """`spans` are those of this field. Another text clears the marks and the selection.
+
+        With `headings`, each heading of a structured abstract starts a new line.
+        """
         if text != self._text:
             self._marks = ()
-        self._spans = innermost_first(spans)
+        self._spans = list(spans)
+        self._headings = [(s.start, s.end) for s in sentences(text) if s.is_heading] if headings else []
         self._pages.clear()
         self._set_text(text)
         self._lay_out_again()
@@ -66,7 +65,7 @@ class SpanText(SelectableText):
 
     def heightForWidth(self, width: int) -> int:
         page = self._page(width)
-        return page.height + round(_MARGIN.y()) if page.rows else 0
+        return page.height + round(MARGIN.y()) if page.rows else 0
 
     def sizeHint(self) -> QSize:
         # Layouts ask for the height at this width too, so any other would lay the text out twice.
@@ -77,34 +76,34 @@ class SpanText(SelectableText):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         page = self._page(self.width())
-        exposed = QRectF(event.rect()).translated(-_MARGIN)
+        exposed = QRectF(event.rect()).translated(-MARGIN)
         with QPainter(self) as painter:
             if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
                 ring = QStyleOptionFocusRect()
                 ring.initFrom(self)
                 self.style().drawPrimitive(QStyle.PrimitiveElement.PE_FrameFocusRect, ring, painter, self)
-            painter.translate(_MARGIN)
+            painter.translate(MARGIN)
             rows = page.rows_between(exposed.top(), exposed.bottom())
             PagePainter(painter, page, self.palette()).paint(rows, self._marks, self._selection())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), self._tip_at(QPointF(event.pos()) - _MARGIN), self)
+            QToolTip.showText(event.globalPos(), self._tip_at(QPointF(event.pos()) - MARGIN), self)
             return True
         if event.type() == QEvent.Type.FontChange:
             self._pages.clear()
         return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        on_label = not event.buttons() and self._page(self.width()).label_at(event.position() - _MARGIN)
+        on_label = not event.buttons() and self._page(self.width()).label_at(event.position() - MARGIN)
         self.setCursor(Qt.CursorShape.PointingHandCursor if on_label else Qt.CursorShape.IBeamCursor)
         super().mouseMoveEvent(event)
 
     def _offset_at(self, position: QPointF) -> int:
-        return self._page(self.width()).offset_at(position - _MARGIN)
+        return self._page(self.width()).offset_at(position - MARGIN)
 
     def _clicked(self, position: QPointF) -> None:
-        if spans := self._page(self.width()).spans_at(position - _MARGIN):
+        if spans := self._page(self.width()).spans_at(position - MARGIN):
             self.span_clicked.emit(spans[0])
 
     def _tip_at(self, point: QPointF) -> str:
@@ -124,9 +123,10 @@ class SpanText(SelectableText):
         if width not in self._pages:
             if len(self._pages) >= _PAGES_KEPT:
                 del self._pages[next(iter(self._pages))]
-            room = max(width, _LEAST_WIDTH) - 2 * _MARGIN.x()
-            labelled = self._mode is SpanMode.LABELS
-            self._pages[width] = Page(self._text, self._shown_spans(), self.font(), room, labelled)
+            room = max(width, _LEAST_WIDTH) - 2 * MARGIN.x()
+            self._pages[width] = Page(
+                self._text, self._shown_spans(), self.font(), room, self._mode, self._headings
+            )
         return self._pages[width]
 
     def _lay_out_again(self) -> None:
@@ -137,6 +137,6 @@ class SpanText(SelectableText):
 
     def _describe(self) -> None:
         """A screen reader says the name, which is the text unless the owner gave one, and then this."""
-        in_order = sorted(self._shown_spans(), key=lambda span: (span.start, -span.end))
+        in_order = sorted(innermost_first(self._shown_spans()), key=lambda span: (span.start, -span.end))
         parts = [f"{span_label(span)}, {self._text[span.start : span.end]}." for span in in_order]
         self.setAccessibleDescription("\n".join([self._text, *parts] if self.accessibleName() else parts))

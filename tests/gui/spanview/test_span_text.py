@@ -192,7 +192,7 @@ KINDS = [(element, kind) for element, kinds in FINE_TYPES.items() for kind in (N
 )
 def test_labels_stay_in_the_margins_and_clear_of_each_other_and_of_the_text(qapp, text, stretches, width):
     spans = innermost_first(Span("abstract", start, start + size, *kind) for start, size, kind in stretches)
-    page = Page(text, spans, QFont(), width, labelled=True)
+    page = Page(text, spans, QFont(), width, SpanMode.LABELS)
     labels = [page.label_box(row, piece) for row in page.rows for piece in row.pieces]
     boxes = labels + [row.text_box(0, width) for row in page.rows]
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
@@ -200,3 +200,49 @@ def test_labels_stay_in_the_margins_and_clear_of_each_other_and_of_the_text(qapp
     assert "".join("".join(text[r.line.start : r.line.end] for r in page.rows).split()) == "".join(
         text.split()
     )
+
+
+@given(
+    words=st.lists(st.sampled_from(["a", "pain", "aspirin", "women", "METHODS:", "end.", "😀"]), max_size=90),
+    stretches=st.lists(
+        st.tuples(st.integers(0, 400), st.integers(1, 40), st.sampled_from(KINDS)), max_size=40
+    ),
+    width=st.integers(120, 600),
+)
+def test_compact_labels_add_at_most_a_third_and_cover_nothing(qapp, words, stretches, width):
+    spans = [Span("abstract", start, start + size, *kind) for start, size, kind in stretches]
+    page, plain = (
+        Page(" ".join(words), spans, QFont(), width, SpanMode(mode)) for mode in ("compact", "tints")
+    )
+    assert page.height <= plain.height * 4 / 3
+    labels = [page.label_box(row, piece) for row in page.rows for piece in row.pieces if piece.label]
+    boxes = labels + [row.text_box(0, width) for row in page.rows]
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+def test_the_compact_mode_labels_a_phrase_once_and_leaves_inner_types_to_the_tooltip(view):
+    text = TEXT + "\nSumatriptan and placebo" + "\nMore words." * 6
+    again, placebo = span("Sumatriptan", "I", text=text), span("placebo", "I", text=text)
+    view.set_content(text, [*SPANS, again, placebo, span("placebo", "I", "control", text)])
+    view.set_mode(SpanMode.COMPACT)
+    labels = {
+        text[piece.span.start : piece.span.end]: piece.label[0]
+        for row in view._page(view.width()).rows
+        for piece in row.pieces
+        if piece.label
+    }
+    assert labels == {"120 women with migraine": "P", "sumatriptan": "I", "Pain relief": "O", "placebo": "C"}
+    assert "Population: sex" in view._tip_at(box_of(view, "women").center().toPointF())
+
+
+def test_headings_start_new_lines_and_offsets_stay(qtbot, view):
+    text = "BACKGROUND: 😀 Pain is common. METHODS: We gave aspirin. Results: It helped."
+    aspirin = span("aspirin", "I", text=text)
+    view.set_content(text, [aspirin])
+    lines = [text[row.line.start : row.line.end].split()[0] for row in view._page(view.width()).rows]
+    assert lines == ["BACKGROUND:", "METHODS:", "Results:"]
+    assert clicked_spans(qtbot, view, box_of(view, "aspirin").center()) == [aspirin]
+    view.select_all()
+    assert view.selected_text() == text
+    view.set_content(text, [], headings=False)
+    assert len(view._page(view.width()).rows) == 1
