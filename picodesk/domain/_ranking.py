@@ -11,6 +11,9 @@ class Criteria:
     outcome: str = ""
     # Keys of the study designs that the review wants.
     designs: tuple[str, ...] = ()
+    comparator: str = ""
+    inclusion: tuple[str, ...] = ()
+    exclusion: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
