@@ -3,8 +3,10 @@
 from base64 import b64encode
 from html import escape
 
-from ._outline import Picture, Section, Table, outline
+from ._blocks import Block, Field, Picture, Section, Table, TableColumn, Text
+from ._outline import outline
 from ._values import Summary
+from ._wording import printable
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
@@ -19,7 +21,7 @@ body { max-width: 48rem; margin: 3rem auto; padding: 0 1.25rem; color: var(--ink
 h1 { font-size: 1.9rem; line-height: 1.2; margin: .2rem 0 .6rem; }
 h2 { font-size: 1.2rem; margin: 2.4rem 0 .7rem; break-after: avoid; }
 .note { color: var(--muted); font-size: .85rem; margin: .5rem 0; }
-.status { font-weight: 600; color: var(--good); }
+.status { margin: .3rem 0; font-weight: 600; color: var(--good); }
 .status.unsettled { color: var(--warn); }
 dl { display: flex; flex-wrap: wrap; gap: .6rem; }
 dl div { flex: 1 0 6rem; padding: .7rem .9rem; border-radius: .5rem; background: var(--panel); }
@@ -27,14 +29,30 @@ dt { color: var(--muted); font-size: .85rem; }
 dd { margin: 0; font-size: 1.5rem; font-weight: 600; }
 img { display: block; box-sizing: border-box; width: 100%; padding: .5rem; border-radius: .5rem;
   background: #fff; }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; font-weight: inherit; }
-td, th + th { text-align: right; white-space: nowrap; }
+h3 { font-size: 1rem; margin: 1.4rem 0 .4rem; break-after: avoid; }
+pre { margin: .4rem 0; padding: .7rem .9rem; border-radius: .5rem; background: var(--panel);
+  font-size: .85rem; white-space: pre-wrap; }
+.table { overflow-x: auto; }
+table { width: 100%; table-layout: fixed; border-collapse: collapse; font-size: .92rem;
+  font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); font-weight: inherit;
+  vertical-align: top; white-space: pre-line; }
 thead { color: var(--muted); font-size: .85rem; }
-.depth-0 { font-weight: 600; background: var(--panel); }
+thead th { vertical-align: bottom; }
+.left { text-align: left; }
+.center { text-align: center; }
+.right { text-align: right; }
+.muted { color: var(--muted); }
+.total { font-weight: 600; background: var(--panel); }
 .depth-1 th { padding-left: 1.6rem; }
-.depth-2 { color: var(--muted); }
 .depth-2 th { padding-left: 2.8rem; }
+summary { cursor: pointer; font-weight: 600; }
+.wide table { min-width: 48rem; font-size: .85rem; }
+@media screen and (min-width: 54rem) {
+  .wide { --width: min(76rem, 100vw - 4rem); width: var(--width);
+    margin-left: calc((100% - var(--width)) / 2); }
+}
+@media print { .wide table { min-width: 0; font-size: .7rem; } }
 """
 
 
@@ -52,7 +70,7 @@ def html_report(summary: Summary) -> str:
             f'<h1 dir="auto">{escape(report.title)}</h1>',
             f'<p dir="auto">{escape(report.question)}</p>',
             f"<dl>{figures}</dl>",
-            f'<p class="status{" unsettled" if report.unsettled else ""}">{report.status}</p>',
+            *(f'<p class="status{" unsettled" * s.unsettled}">{s.text}</p>' for s in report.statuses),
             *map(_section, report.sections),
             "</body>\n</html>\n",
         ]
@@ -60,22 +78,54 @@ def html_report(summary: Summary) -> str:
 
 
 def _section(section: Section) -> str:
-    match section.content:
+    blocks = "\n".join(map(_block, section.blocks))
+    wide = ' class="wide"' if section.wide else ""
+    return f"<section{wide}>\n<h2>{section.heading}</h2>\n{blocks}\n</section>"
+
+
+def _block(block: Block) -> str:
+    match block:
         case Picture(draw, description):
             source = f"data:image/svg+xml;base64,{b64encode(draw('svg')).decode()}"
-            content = f'<img alt="{escape(description)}" src="{source}">'
-        case Table() as table:
-            content = _table(table)
-        case text:
-            content = f"<p>{escape(text)}</p>"
-    note = f'\n<p class="note">{escape(section.note)}</p>' if section.note else ""
-    return f"<h2>{section.heading}</h2>\n{content}{note}"
+            return f'<img alt="{escape(description)}" src="{source}">'
+        case Table():
+            return _table(block)
+        case Text(text, style):
+            tag = {"subheading": "h3", "verbatim": "pre"}.get(style, "p")
+            return f'<{tag} class="{style}">{_text(text)}</{tag}>'
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
 
 
 def _table(table: Table) -> str:
-    headings = "".join(f'<th scope="col">{heading}</th>' for heading in table.headings)
+    whole = sum(column.width for column in table.columns)
+    headings = "".join(
+        f'<th scope="col" class="{column.align}" style="width: {column.width / whole:.1%}">'
+        f"{_text(column.heading)}</th>"
+        for column in table.columns
+    )
     rows = []
     for row in table.rows:
-        counts = "".join(f"<td>{count:,}</td>" for count in row.counts)
-        rows.append(f'<tr class="depth-{row.depth}"><th scope="row">{escape(row.name)}</th>{counts}</tr>\n')
-    return f"<table>\n<thead><tr>{headings}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>\n</table>"
+        cells = zip(row.fields, table.columns, strict=True)
+        fields = "".join(_field(field, column, not place) for place, (field, column) in enumerate(cells))
+        rows.append(f'<tr class="{"total" if row.total else f"depth-{row.depth}"}">{fields}</tr>\n')
+    return (
+        f'<div class="table"><table>\n<thead><tr>{headings}</tr></thead>\n'
+        f"<tbody>\n{''.join(rows)}</tbody>\n</table></div>"
+    )
+
+
+def _field(field: Field, column: TableColumn, names_the_row: bool) -> str:
+    content = _text(field.text)
+    if field.more:
+        content = f"<details><summary>{content}</summary>{_text(field.more)}</details>"
+    attributes = f'class="{column.align}{" muted" if field.muted else ""}"'
+    if field.tint:
+        attributes += f' style="background: rgb(29 111 207 / {field.opacity:.2f})"'
+    return (
+        f'<th scope="row" {attributes}>{content}</th>'
+        if names_the_row
+        else f"<td {attributes}>{content}</td>"
+    )

@@ -1,42 +1,65 @@
 """The methods paragraph. It claims only what the summary records."""
 
-from ._values import Agreement, Flow, FlowSource, Methods, RandomSample, Summary
-from ._wording import counted, day, has, listed, matching, one_line, p_value, percent, was
+from picodesk.domain import Stage
+
+from ._flow import Flow, FlowSource
+from ._stopping import sampling, stopping
+from ._values import Agreement, Assessors, Methods, Summary
+from ._wording import counted, day, has, listed, matching, one_line, was
 
 
 def methods_paragraph(summary: Summary) -> str:
     flow, methods = summary.flow, summary.methods
-    sentences = [_identification(flow), _removals(flow)]
+    if not flow.identified:
+        return f"{_update(flow)} No {'new ' if flow.previous else ''}records have been imported yet.".strip()
+    sentences = [_update(flow), _identification(flow), _removals(flow, methods)]
     if flow.screened:
         sentences += [
             _screening(flow, methods),
             _models(flow, methods),
-            _stopping(flow, methods),
+            stopping(flow, methods),
             _outcome(flow, methods),
         ]
     elif flow.unscreened:
-        sentences.append(
-            f"The records are held in PicoDesk {methods.version}, and none has been screened yet."
-        )
-    sentences += _samples(methods.samples or ((methods.sample,) if methods.sample else ()))
-    if methods.agreement and methods.agreement.compared:
-        sentences.append(_agreement(methods.agreement))
-    return one_line(" ".join(sentences if flow.identified else ["No records have been imported yet."]))
+        held = f"The records are held in PicoDesk {methods.version}"
+        sentences.append(f"{held}, and none has been screened yet.")
+    sentences += sampling(methods.all_samples)
+    sentences += [_agreement(pair) for pair in methods.all_agreements if pair.stage is Stage.ABSTRACT]
+    sentences.append(_full_texts(flow, methods.assessors))
+    sentences += [_agreement(pair) for pair in methods.all_agreements if pair.stage is Stage.FULL_TEXT]
+    return one_line(" ".join(sentences))
+
+
+def _update(flow: Flow) -> str:
+    if not flow.previous:
+        return ""
+    studies, reports = (
+        counted(flow.previous.studies, "study", "studies"),
+        counted(flow.previous.reports, "report"),
+    )
+    return f"This is an update of a review that included {studies} in {reports}."
 
 
 def _identification(flow: Flow) -> str:
     sources = listed([_source(source) for source in flow.sources])
-    return f"We identified {counted(flow.identified, 'record')} from {sources}."
+    opening = "For the update we" if flow.previous else "We"
+    return f"{opening} identified {counted(flow.identified, 'record')} from {sources}."
 
 
 def _source(source: FlowSource) -> str:
+    platform = f" via {source.platform}" if source.platform and source.platform != source.name else ""
     searched = f"; searched {source.searched}" if source.searched else ""
-    return f"{source.name} (n = {source.count:,}{searched})"
+    return f"{source.name}{platform} (n = {source.count:,}{searched})"
 
 
-def _removals(flow: Flow) -> str:
+def _removals(flow: Flow, methods: Methods) -> str:
     removed = [counted(flow.duplicates, "duplicate")] if flow.duplicates else []
-    removed += [f"{counted(n, 'unread record')} {matching(query)}" for query, n in flow.bulk_exclusions]
+    if flow.seen_before:
+        removed.append(f"{counted(flow.seen_before, 'record')} already decided for the previous version")
+    expanded = {expansion.query for expansion in methods.expansions}
+    for query, count in flow.bulk_exclusions:
+        synonyms = " (run with synonyms)" if query in expanded else ""
+        removed.append(f"{counted(count, 'unread record')} {matching(query)}{synonyms}")
     if not removed:
         return ""
     return f"Before screening we removed {listed(removed)}, leaving {flow.screened + flow.unscreened:,}."
@@ -46,11 +69,15 @@ def _by(reviewers: tuple[str, ...]) -> str:
     return f" by {listed(reviewers)}" if reviewers else ""
 
 
+def _made_by(reviewers: tuple[str, ...]) -> str:
+    return f", made{_by(reviewers)}," if reviewers else ""
+
+
 def _screening(flow: Flow, methods: Methods) -> str:
     here, program = flow.screened - methods.imported, f"PicoDesk {methods.version}"
     if not methods.imported:
         return f"Titles and abstracts were screened{_by(methods.reviewers)} in {program}."
-    made = f", made{_by(methods.imported_reviewers)}," if methods.imported_reviewers else ""
+    made = _made_by(methods.imported_reviewers)
     if here <= 0:
         return f"The decisions on titles and abstracts{made} were imported into {program}, not made there."
     return (
@@ -79,32 +106,6 @@ def _models(flow: Flow, methods: Methods) -> str:
     return " ".join(sentences)
 
 
-def all_screened(flow: Flow) -> str:
-    return f"Every {'remaining ' if flow.bulk_excluded else ''}record was screened"
-
-
-def rule_was_applied(flow: Flow, methods: Methods) -> bool:
-    return bool(flow.screened and flow.unscreened) and (methods.p is not None or methods.rule_met)
-
-
-def _stopping(flow: Flow, methods: Methods) -> str:
-    if not flow.unscreened:
-        return f"{all_screened(flow)}, so no stopping rule was needed."
-    if not rule_was_applied(flow, methods):
-        return "No stopping rule could be applied to these decisions, so recall is unknown."
-    rule = (
-        "The stopping rule was the hypergeometric test of Callaghan and Müller-Hansen (2020), with a recall "
-        f"target of {percent(methods.recall_target)} at {percent(methods.confidence)} confidence."
-    )
-    result = "" if methods.p is None else f" ({p_value(methods.p)})"
-    if methods.rule_met:
-        return f"{rule} The rule was met{result}."
-    if methods.skipped and methods.p is not None and methods.p < 1 - methods.confidence:
-        skipped = f"{counted(methods.skipped, 'skipped record')} had no decision"
-        return f"{rule} The rule was not met: the test was passed{result}, but {skipped}."
-    return f"{rule} The rule was not met{result}, so recall may be below the target."
-
-
 def _outcome(flow: Flow, methods: Methods) -> str:
     if methods.finished:
         when = f"When screening ended on {day(methods.finished)},"
@@ -129,35 +130,55 @@ def _outcome(flow: Flow, methods: Methods) -> str:
     return outcome
 
 
-def _samples(samples: tuple[RandomSample, ...]) -> list[str]:
-    if len(samples) < 2:
-        return [_sample(sample, "A random sample") for sample in samples]
-    sentences = [f"{len(samples):,} random samples were drawn, one after another."]
-    sentences += [_sample(sample, f"Sample {number},") for number, sample in enumerate(samples, 1)]
-    if any(not sample.unread and not sample.withdrawn for sample in samples):
-        sentences.append("Each bound rests on its own sample, with no allowance for repeated sampling.")
-    return sentences
+def _full_texts(flow: Flow, assessors: Assessors) -> str:
+    texts = flow.full_texts
+    if not texts.decided:
+        return "No full-text decision has been recorded in PicoDesk." if flow.sought else ""
+    fates = [f"{texts.not_retrieved:,} {was(texts.not_retrieved)} not retrieved"] * bool(texts.not_retrieved)
+    fates += [f"{flow.unassessed:,} {has(flow.unassessed)} not yet been assessed"] * bool(flow.unassessed)
+    if texts.assessed:
+        fates.append(f"{texts.assessed:,} {was(texts.assessed)} assessed for eligibility")
+    sentences = [
+        f"Of {counted(flow.sought, 'report')} sought for retrieval, {listed(fates)}.",
+        _assessors(texts.decided, assessors),
+    ]
+    verdicts = {
+        "excluded": texts.excluded,
+        "left awaiting classification": texts.awaiting,
+        "classed as ongoing": texts.ongoing,
+        "left with an unsettled disagreement": texts.conflicts,
+    }
+    if texts.assessed:
+        results = [f"{count:,} {was(count)} {verdict}" for verdict, count in verdicts.items() if count]
+        results.append(f"{texts.included:,} {was(texts.included)} included")
+        sentences.append(f"Of those assessed, {listed(results)}.")
+    if texts.included:
+        sentences.append(_studies(flow))
+    return " ".join(sentences)
 
 
-def _sample(sample: RandomSample, name: str) -> str:
-    records = counted(sample.size, "unscreened record")
-    if sample.drawn_from:
-        records = f"{sample.size:,} of {counted(sample.drawn_from, 'unscreened record')}"
-    subject = f"{name} of {records}{',' if name.endswith(',') else ''}"
-    found = f"{sample.found:,}" if sample.found else "none"
-    if sample.unread:
-        return (
-            f"{subject} was not read to the end ({sample.unread:,} unread, {found} kept), and gives no bound "
-            "on the relevant records missed."
-        )
-    if sample.withdrawn:
-        return (
-            f"{subject} held {found} to keep. It gives no bound on the relevant records missed, because "
-            "records that it could not have drawn are now unscreened."
-        )
+def _assessors(decided: int, assessors: Assessors) -> str:
+    here = f"Full-text decisions were made{_by(assessors.reviewers)} in PicoDesk"
+    if not assessors.imported:
+        return f"{here}."
+    made = _made_by(assessors.imported_reviewers)
+    if assessors.imported >= decided:
+        return f"The full-text decisions{made} were imported into PicoDesk, not made there."
     return (
-        f"{subject} held {found} to keep, so with {percent(sample.confidence)} confidence at most "
-        f"{counted(sample.most_missed, 'relevant record')} remained unread among those it was drawn from."
+        f"{here} on {counted(decided - assessors.imported, 'report')}; those on the other "
+        f"{assessors.imported:,}{made} were imported."
+    )
+
+
+def _studies(flow: Flow) -> str:
+    included = flow.full_texts.included
+    reports = "included report" if included == 1 else f"{included:,} included reports"
+    ending = "s" if included == 1 else ""
+    if not flow.previous:
+        return f"The {reports} describe{ending} {counted(flow.studies, 'study', 'studies')}."
+    return (
+        f"The {reports} add{ending} {counted(flow.studies, 'new study', 'new studies')}, so the review now "
+        f"includes {counted(flow.all_studies, 'study', 'studies')} in {counted(flow.all_reports, 'report')}."
     )
 
 
@@ -167,10 +188,10 @@ def _agreement(agreement: Agreement) -> str:
     who = f"{agreement.first} and {agreement.second}" if agreement.first and agreement.second else ""
     if agreement.imported:
         who = f"According to imported decisions, {who or 'two reviewers'}"
-    sentence = (
-        f"{who or 'Two reviewers'} each screened {counted(agreement.compared, 'record')} and agreed on "
-        f"{agreed:,} (Cohen's kappa {kappa})"
-    )
+    read = f"screened {counted(agreement.compared, 'record')} and agreed on {agreed:,}"
+    if agreement.stage is Stage.FULL_TEXT:
+        read = f"assessed {counted(agreement.compared, 'report')} and agreed on {agreed:,}"
+    sentence = f"{who or 'Two reviewers'} each {read} (Cohen's kappa {kappa})"
     if overturned := agreement.excludes_overturned:
         sentence += f"; {counted(overturned, 'exclusion')} {was(overturned)} overturned"
     return f"{sentence}."

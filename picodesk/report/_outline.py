@@ -1,15 +1,22 @@
 """What a report holds, whatever its format."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
+from picodesk.domain import Criteria
+from picodesk.studytype import DESIGN_NAMES
+
+from . import _count_sections as counts
+from . import _study_sections as studies
+from ._blocks import Block, Picture, Section, Table, TableColumn, Text, row_of
 from ._diagram import draw_diagram
-from ._methods import all_screened, methods_paragraph, rule_was_applied
+from ._methods import methods_paragraph
 from ._plots import draw_plots
-from ._stages import KIND_NAMES
-from ._values import Agreement, Flow, Summary
-from ._wording import NO_REASON, day, matching, one_line, was
+from ._stages import columns
+from ._stopping import all_screened, rule_name, rule_was_applied
+from ._values import Summary
+from ._wording import counted, day, has, one_line, was
 
 _STOPPING_PAPER = (
     "Callaghan MW, Müller-Hansen F. Statistical stopping criteria for automated screening in systematic "
@@ -17,121 +24,116 @@ _STOPPING_PAPER = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
-    # Takes "svg" or "png".
-    draw: Callable[[str], bytes]
-    description: str
-
-
-@dataclass(frozen=True, slots=True)
-class TableRow:
-    """Depth 0 is a total, and each deeper row is a part of the one above it."""
-
-    name: str
-    counts: tuple[int, ...]
-    depth: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    headings: tuple[str, ...]
-    rows: list[TableRow]
-
-
-@dataclass(frozen=True, slots=True)
-class Section:
-    heading: str
-    content: str | Picture | Table
-    note: str = ""
+class Status(NamedTuple):
+    text: str
+    # Whether it is a warning.
+    unsettled: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
     title: str
     question: str
-    status: str
-    # Whether the status is a warning.
-    unsettled: bool
+    statuses: list[Status]
     figures: list[tuple[str, int]]
     sections: list[Section]
     maker: str
 
 
 def outline(summary: Summary) -> Outline:
-    flow, methods = summary.flow, summary.methods
-    diagram = partial(draw_diagram, flow, blanks=False)
-    plots = partial(draw_plots, summary.course)
-    citation = _STOPPING_PAPER if rule_was_applied(flow, methods) else ""
-    sections = [
-        Section("PRISMA flow diagram", Picture(diagram, "PRISMA diagram. Its numbers are under Records.")),
-        Section("Methods", methods_paragraph(summary), citation),
-        Section(
-            "Course of screening",
-            Picture(plots, "The recall curve, records kept in each batch, the stopping test and the pace."),
-            "A record is kept if it goes on to full text: an include, a Maybe or an unsettled conflict.",
-        ),
-        Section("Records", _records(flow)),
-    ]
-    if methods.agreement:
-        note = "On the records that both reviewers screened. Maybe counts as kept."
-        sections.append(Section("Agreement between reviewers", _agreement(methods.agreement), note))
+    flow = summary.flow
     figures = [
         ("Identified", flow.identified),
         ("Screened", flow.screened),
-        ("Excluded", flow.excluded),
-        ("To full text", flow.sought),
         ("Not screened", flow.unscreened),
+        ("To full text", flow.sought),
     ]
+    statuses = [_screening_status(summary)]
+    if flow.full_texts.decided:
+        figures.append(("New studies" if flow.previous else "Studies included", flow.studies))
+        statuses.append(_full_text_status(summary))
+    else:
+        figures.insert(2, ("Excluded", flow.excluded))
     title = one_line(summary.title) or "Untitled review"
-    status, unsettled = _status(summary)
-    maker = f"PicoDesk {methods.version}"
-    return Outline(title, one_line(summary.question), status, unsettled, figures, sections, maker)
+    maker = f"PicoDesk {summary.methods.version}"
+    return Outline(title, one_line(summary.question), statuses, figures, _sections(summary), maker)
 
 
-def _status(summary: Summary) -> tuple[str, bool]:
+def _sections(summary: Summary) -> list[Section]:
+    flow, methods, evidence = summary.flow, summary.methods, summary.evidence
+    diagram = Picture(
+        partial(draw_diagram, flow, blanks=False), "PRISMA diagram. Its numbers are under Records."
+    )
+    paragraph: list[Block] = [Text(methods_paragraph(summary))]
+    if rule_was_applied(flow, methods):
+        paragraph.append(Text(_STOPPING_PAPER, "note"))
+    sections = [
+        Section("Methods", paragraph),
+        *_criteria(summary.criteria),
+        Section("PRISMA flow diagram", [diagram], wide=len(columns(flow, blanks=False)) > 1),
+    ]
+    if flow.sources:
+        sections.append(counts.searches(flow))
+    if methods.expansions:
+        sections.append(counts.expansions(methods.expansions))
+    sections += [_course(summary), counts.records(flow)]
+    if methods.all_agreements:
+        sections.append(counts.agreement(methods.all_agreements))
+    if evidence.rows:
+        sections.append(studies.evidence_table(evidence))
+        if summary.evidence_map.shown(summary.evidence_map.interventions, summary.evidence_map.outcomes):
+            sections.append(studies.map_of_studies(summary.evidence_map, evidence))
+        sections.append(studies.included_studies(evidence))
+    return sections + studies.left_out(summary.left_out)
+
+
+def _criteria(criteria: Criteria) -> list[Section]:
+    parts = {
+        "Population": criteria.population,
+        "Intervention": criteria.intervention,
+        "Comparator": criteria.comparator,
+        "Outcomes": criteria.outcome,
+        "Study designs": "; ".join(DESIGN_NAMES.get(design, design) for design in criteria.designs),
+        "Inclusion criteria": "\n".join(f"• {line}" for line in criteria.inclusion),
+        "Exclusion criteria": "\n".join(f"• {line}" for line in criteria.exclusion),
+    }
+    rows = [row_of(name, text) for name, text in parts.items() if text.strip()]
+    table = Table((TableColumn("Part"), TableColumn("As the review now states it", 3.4)), rows)
+    return [Section("Eligibility criteria", [table])] if rows else []
+
+
+def _course(summary: Summary) -> Section:
+    plots = Picture(
+        partial(draw_plots, summary.course),
+        "The recall curve, records kept in each batch, the stopping test and the pace.",
+    )
+    note = "A record is kept if it goes on to full text: an include, a Maybe or an unsettled conflict."
+    if summary.methods.imported:
+        note += " Imported decisions stand in the order of their import, not of their reading."
+    if summary.methods.calibrated:
+        note += " The stopping test shown is the strict one."
+    return Section("Course of screening", [plots, Text(note, "note")])
+
+
+def _screening_status(summary: Summary) -> Status:
     flow, methods = summary.flow, summary.methods
     if not flow.screened:
-        return "No record has been screened.", True
+        return Status(f"No {'new ' if flow.previous else ''}record has been screened.", True)
     if not flow.unscreened:
         unread = f" Another {flow.bulk_excluded:,} {was(flow.bulk_excluded)} removed unread."
-        return f"{all_screened(flow)}.{unread if flow.bulk_excluded else ''}", False
+        return Status(f"{all_screened(flow)}.{unread if flow.bulk_excluded else ''}", False)
     stage = "Screening is finished." if methods.finished else "Screening is not yet finished."
     if methods.lapsed and not methods.finished:
         stage = f"The review has changed since screening was declared finished on {day(methods.lapsed)}."
     if not rule_was_applied(flow, methods):
-        return f"{stage} No stopping rule could be applied.", True
-    return f"{stage} The stopping rule was {'met' if methods.rule_met else 'not met'}.", not methods.rule_met
+        return Status(f"{stage} No stopping rule could be applied.", True)
+    met = "met" if methods.rule_met else "not met"
+    return Status(f"{stage} The {rule_name(methods)} was {met}.", not methods.rule_met)
 
 
-def _records(flow: Flow) -> Table:
-    rows = [("Identified", flow.identified, 0)]
-    for kind, name in KIND_NAMES.items():
-        if sources := [source for source in flow.sources if source.kind == kind]:
-            rows.append((name, sum(source.count for source in sources), 1))
-            rows += [
-                (f"{s.name}, searched {s.searched}" if s.searched else s.name, s.count, 2) for s in sources
-            ]
-    rows.append(("Removed before screening", flow.duplicates + flow.bulk_excluded, 0))
-    rows.append(("Duplicates", flow.duplicates, 1))
-    rows += [(f"Unread, {matching(query)}", count, 1) for query, count in flow.bulk_exclusions]
-    rows += [
-        ("Not screened", flow.unscreened, 0),
-        ("Screened", flow.screened, 0),
-        ("Excluded", flow.excluded, 1),
-    ]
-    rows += [(reason or NO_REASON, count, 2) for reason, count in flow.excluded_by_reason]
-    rows += [
-        ("Included", flow.included, 1),
-        ("Maybe", flow.maybe, 1),
-        ("Unsettled conflicts", flow.conflicts, 1),
-    ]
-    return Table(("Stage", "Records"), [TableRow(one_line(name), (n,), depth) for name, n, depth in rows])
-
-
-def _agreement(agreement: Agreement) -> Table:
-    rows = [
-        TableRow("Kept", (agreement.both_included, agreement.only_first_included), 1),
-        TableRow("Excluded", (agreement.only_second_included, agreement.both_excluded), 1),
-    ]
-    return Table(("First reviewer", "Second kept", "Second excluded"), rows)
+def _full_text_status(summary: Summary) -> Status:
+    flow = summary.flow
+    if waiting := flow.unassessed + flow.full_texts.conflicts:
+        sought = counted(flow.sought, "report")
+        return Status(f"Of {sought} sought, {waiting:,} {has(waiting)} no full-text verdict yet.", True)
+    return Status("Every report sought has a full-text verdict.", False)

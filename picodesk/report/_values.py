@@ -1,72 +1,13 @@
 """What a report is made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
 from itertools import pairwise
 
+from picodesk.domain import Criteria, Stage
 
-class SourceKind(StrEnum):
-    DATABASE = "database"
-    REGISTER = "register"
-    OTHER = "other"
-
-
-@dataclass(frozen=True, slots=True)
-class FlowSource:
-    name: str
-    count: int
-    kind: SourceKind = SourceKind.DATABASE
-    # As the user wrote it; empty if unknown.
-    searched: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Flow:
-    """identified = duplicates + bulk exclusions + unscreened + screened, and
-    screened = excluded + included + maybe + conflicts. Counts that do not add up raise ValueError."""
-
-    sources: tuple[FlowSource, ...] = ()
-    duplicates: int = 0
-    # (query, count): excluded unread, so removed before screening. The query is empty if it is unknown.
-    bulk_exclusions: tuple[tuple[str, int], ...] = ()
-    unscreened: int = 0
-    screened: int = 0
-    # (reason, count), each record under one reason. The empty reason means that none was given.
-    excluded_by_reason: tuple[tuple[str, int], ...] = ()
-    included: int = 0
-    # Without the open conflicts.
-    maybe: int = 0
-    conflicts: int = 0
-
-    def __post_init__(self) -> None:
-        counts = [self.duplicates, self.unscreened, self.included, self.maybe, self.conflicts]
-        counts += [source.count for source in self.sources]
-        counts += [count for _name, count in (*self.bulk_exclusions, *self.excluded_by_reason)]
-        if min(counts) < 0:
-            raise ValueError("A count of records is negative.")
-        accounted = self.duplicates + self.bulk_excluded + self.unscreened + self.screened
-        if accounted != self.identified:
-            raise ValueError(f"{self.identified} records were identified, but {accounted} are accounted for.")
-        if (decided := self.excluded + self.sought) != self.screened:
-            raise ValueError(f"{self.screened} records were screened, but {decided} have a decision.")
-
-    @property
-    def identified(self) -> int:
-        return sum(source.count for source in self.sources)
-
-    @property
-    def bulk_excluded(self) -> int:
-        return sum(count for _query, count in self.bulk_exclusions)
-
-    @property
-    def excluded(self) -> int:
-        return sum(count for _reason, count in self.excluded_by_reason)
-
-    @property
-    def sought(self) -> int:
-        """The records that go on to full text."""
-        return self.included + self.maybe + self.conflicts
+from ._flow import Flow
+from ._studies import Evidence, EvidenceMap, LeftOut
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,10 +75,38 @@ class Agreement:
     second: str = ""
     # Whether any of the compared verdicts came with an imported file, which cannot show that they were blind.
     imported: bool = False
+    stage: Stage = Stage.ABSTRACT
 
     @property
     def compared(self) -> int:
         return self.both_included + self.only_first_included + self.only_second_included + self.both_excluded
+
+
+@dataclass(frozen=True, slots=True)
+class CalibratedRule:
+    # Why the strict test stood in for it, as a sentence; empty if it did not.
+    fallback: str = ""
+    # The relevant records left unread: the estimate, and the ends of a range with probability `level`.
+    left: tuple[int, int, int] | None = None
+    level: float = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Assessors:
+    """Who decided on the full texts: in PicoDesk, and in the imported decisions on `imported` reports."""
+
+    reviewers: tuple[str, ...] = ()
+    imported: int = 0
+    imported_reviewers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    """A search that removed `count` records unread, as typed and as run with its synonyms."""
+
+    query: str
+    expanded: str
+    count: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +137,21 @@ class Methods:
     lapsed: date | None = None
     # Unscreened records that were skipped, which hold back the stopping rule.
     skipped: int = 0
+    # Of every pair of reviewers, at both stages. With these, `agreement` is ignored.
+    agreements: tuple[Agreement, ...] = ()
+    assessors: Assessors = Assessors()
+    expansions: tuple[Expansion, ...] = ()
+    # Only if the review chose that rule. `rule_met` is of the rule in force, and `p` of the strict test.
+    calibrated: CalibratedRule | None = None
+
+    @property
+    def all_samples(self) -> tuple[RandomSample, ...]:
+        return self.samples or ((self.sample,) if self.sample else ())
+
+    @property
+    def all_agreements(self) -> tuple[Agreement, ...]:
+        pairs = self.agreements or ((self.agreement,) if self.agreement else ())
+        return tuple(pair for pair in pairs if pair.compared)
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,3 +161,7 @@ class Summary:
     flow: Flow
     course: Course
     methods: Methods
+    criteria: Criteria = field(default_factory=Criteria)
+    evidence: Evidence = field(default_factory=Evidence)
+    evidence_map: EvidenceMap = field(default_factory=EvidenceMap)
+    left_out: tuple[LeftOut, ...] = ()

@@ -5,16 +5,21 @@ from collections.abc import Sequence
 from datetime import date
 
 NO_REASON = "No reason given"
-# Whitespace, and what XML or UTF-8 cannot hold.
-_GAPS = re.compile("[\\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
+# What XML or UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def one_line(text: str) -> str:
-    return _GAPS.sub(" ", text).strip()
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def printable(text: str) -> str:
+    """Keeps the lines and spaces."""
+    return "\n".join(_UNPRINTABLE.sub(" ", line.expandtabs(4)) for line in text.splitlines()).strip("\n")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def was(number: int) -> str:

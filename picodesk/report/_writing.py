@@ -4,7 +4,8 @@ from pathlib import Path
 
 from picodesk.domain import UserError, replacing
 
-from ._values import Course, Flow, Summary
+from ._flow import Flow
+from ._values import Course, Summary
 
 
 def write_report(path: Path, summary: Summary) -> None:
@@ -20,7 +21,7 @@ def write_report(path: Path, summary: Summary) -> None:
 
 
 def write_diagram(path: Path, flow: Flow) -> None:
-    """The PRISMA 2020 diagram. As .svg it can be edited, so it also has the blank full-text boxes."""
+    """An .svg can be edited, so the diagram's full-text boxes are blank until that stage begins."""
     image_format = _format(path, "the diagram", ("png", "svg"))
     from ._diagram import draw_diagram
 

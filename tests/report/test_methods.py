@@ -3,7 +3,18 @@ from datetime import date
 
 import pytest
 
-from picodesk.report import Agreement, Course, Flow, FlowSource, RandomSample, methods_paragraph
+from picodesk.domain import Stage
+from picodesk.report import (
+    Agreement,
+    Assessors,
+    CalibratedRule,
+    Course,
+    Flow,
+    FlowSource,
+    FullTexts,
+    RandomSample,
+    methods_paragraph,
+)
 
 
 def with_methods(summary, **changes):
@@ -11,7 +22,16 @@ def with_methods(summary, **changes):
 
 
 @pytest.mark.parametrize(
-    "change", [{"duplicates": 221}, {"included": 34}, {"screened": 401}, {"included": 39, "maybe": -1}]
+    "change",
+    [
+        {"full_texts": FullTexts(included=41)},
+        {"studies": 1},
+        {"by_route": (Flow(), Flow())},
+        {"duplicates": 221},
+        {"included": 34},
+        {"screened": 401},
+        {"included": 39, "maybe": -1},
+    ],
 )
 def test_a_flow_that_does_not_add_up_is_refused(summary, change):
     with pytest.raises(ValueError):
@@ -113,7 +133,7 @@ def test_a_lapsed_finish_is_no_end_of_screening(summary):
 
 def test_a_passed_test_with_skipped_records_says_why_the_rule_is_unmet(summary):
     paragraph = with_methods(summary, rule_met=False, skipped=2)
-    assert "the test was passed (p = 0.03), but 2 skipped records had no decision" in paragraph
+    assert "its threshold was passed (p = 0.03), but 2 skipped records had no decision" in paragraph
 
 
 def test_unread_exclusions_are_never_said_to_be_screened(summary):
@@ -127,3 +147,34 @@ def test_reading_speed_counts_only_the_timed_records():
     assert Course(pace=((50, 0.0), (60, 10.0))).per_hour == 60
     assert Course(pace=((60, 10.0),), timed=10).per_hour == 60
     assert Course(pace=((3, 0.5),)).per_hour is None
+
+
+def test_the_calibrated_rule_is_named_and_told_from_the_statistical_test(summary):
+    paragraph = with_methods(summary, calibrated=CalibratedRule(left=(1, 0, 3)), p=0.4)
+    assert "rests on simulated reviews, not on a statistical test of this one. The rule was met." in paragraph
+    assert "estimated at 1 (90% range 0 to 3)" in paragraph
+    assert "a statistical test, was not passed (p = 0.4)" in paragraph
+
+
+def test_a_fallback_names_the_strict_test_as_the_rule_and_says_why(summary):
+    paragraph = with_methods(summary, calibrated=CalibratedRule("Too many came from searches."))
+    assert "The stopping rule was the hypergeometric test" in paragraph
+    assert "Too many came from searches. The test was met (p = 0.03)" in paragraph
+
+
+def test_the_full_text_stage_counts_reports_and_studies_apart(summary):
+    texts = FullTexts(not_retrieved=2, excluded_by_reason=(("Design", 20),), ongoing=1, included=12)
+    methods = replace(
+        summary.methods,
+        assessors=Assessors(("A",), imported=5),
+        agreements=(Agreement(10, 1, 1, 18, 0.86, first="A", second="B", stage=Stage.FULL_TEXT),),
+    )
+    flow = replace(summary.flow, full_texts=texts, studies=9)
+    paragraph = methods_paragraph(replace(summary, flow=flow, methods=methods))
+    for expected in (
+        "Of 40 reports sought for retrieval, 2 were not retrieved, 5 have not yet been assessed and 33 were",
+        "made by A in PicoDesk on 30 reports; those on the other 5 were imported",
+        "20 were excluded, 1 was classed as ongoing and 12 were included",
+        "The 12 included reports describe 9 studies. A and B each assessed 30 reports and agreed on 28",
+    ):
+        assert expected in paragraph

@@ -11,13 +11,21 @@ import pytest
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from picodesk.domain import UserError
+from picodesk.domain import Criteria, FullTextVerdict, UserError
 from picodesk.report import (
+    Agreement,
+    Cell,
     Course,
+    Evidence,
+    EvidenceRow,
+    Expansion,
     Flow,
     FlowSource,
+    LeftOut,
     Methods,
+    SourceKind,
     Summary,
+    evidence_map,
     methods_paragraph,
     write_diagram,
     write_plots,
@@ -35,12 +43,28 @@ def svg_texts(content):
 def named(summary, name):
     flow = replace(
         summary.flow,
-        sources=(FlowSource(name, 1250),),
+        sources=(FlowSource(name, 1250, SourceKind.DATABASE, name, name, name, name),),
         bulk_exclusions=((name, 30),),
         excluded_by_reason=((name, 360),),
     )
-    methods = replace(summary.methods, reviewers=(name,))
-    return replace(summary, title=name, question=name, flow=flow, methods=methods)
+    methods = replace(
+        summary.methods,
+        reviewers=(name,),
+        agreement=Agreement(1, 1, 1, 1, 0.0, first=name, second=name),
+        expansions=(Expansion(name, name, 30),),
+    )
+    cells = (Cell(name), Cell(name, checked=False))
+    return replace(
+        summary,
+        title=name,
+        question=name,
+        flow=flow,
+        methods=methods,
+        criteria=Criteria(population=name, exclusion=(name,)),
+        evidence=Evidence((name, name), (EvidenceRow(name, (name,), cells),)),
+        evidence_map=evidence_map(cells[:1], cells[1:], str),
+        left_out=(LeftOut(name, name, FullTextVerdict.EXCLUDE, name),),
+    )
 
 
 def test_the_svg_diagram_has_every_count_as_text_and_blank_full_text_boxes(tmp_path, summary):
@@ -96,6 +120,27 @@ def test_the_pdf_holds_its_text_in_any_script(tmp_path, summary):
     assert all(
         part in text for part in (f"{MARKUP} Мигрень", "\ufffd", "The rule was met (p = 0.03)", "1,250")
     )
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler's pdftotext")
+def test_the_pdf_loses_nothing_of_a_row_taller_than_a_page_or_of_many_columns(tmp_path, summary):
+    words = [f"w{number}x" for number in range(600)]
+    cells = (Cell(" ".join(words)), *(Cell(f"value{number}x") for number in range(15)))
+    evidence = Evidence(tuple(f"Column {n}" for n in range(16)), (EvidenceRow("Lee 2020", ("Lee",), cells),))
+    write_report(tmp_path / "report.pdf", replace(summary, evidence=evidence))
+    text = subprocess.check_output(["pdftotext", tmp_path / "report.pdf", "-"], encoding="utf-8")
+    assert set(text.split()) >= {*words, *(cell.text for cell in cells[1:])}
+
+
+def test_a_strategy_keeps_its_lines_and_a_missing_one_is_owned_up_to(tmp_path, summary):
+    first, second = summary.flow.sources
+    first = replace(first, platform="Ovid", strategy="1  exp Migraine/\n2  1 and <b>", limits="English")
+    write_report(tmp_path / "r.html", replace(summary, flow=replace(summary.flow, sources=(first, second))))
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert ">1  exp Migraine/\n2  1 and &lt;b&gt;</pre>" in page
+    assert "PubMed via Ovid" in page
+    assert "Limits: English" in page
+    assert "No search strategy was recorded for Trial register." in page
 
 
 @pytest.mark.parametrize(

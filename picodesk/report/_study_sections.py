@@ -1,0 +1,110 @@
+"""The report's tables of studies: those included, their map, and those left out."""
+
+from math import ceil
+
+from picodesk.domain import FullTextVerdict
+
+from ._blocks import Block, Field, Section, Table, TableColumn, TableRow, Text, row_of
+from ._studies import Cell, Evidence, EvidenceMap, LeftOut
+from ._wording import NO_REASON, counted
+
+# What fits across a landscape page, beside the study's name.
+_COLUMNS_ABREAST = 7
+_MAP_OUTCOMES = 10
+_MAP_INTERVENTIONS = 15
+_UNCHECKED = "†"
+_NOT_ASSESSED = {
+    FullTextVerdict.AWAITING: "Awaiting classification",
+    FullTextVerdict.ONGOING: "Ongoing",
+    FullTextVerdict.NOT_RETRIEVED: "Not retrieved",
+}
+
+
+def evidence_table(evidence: Evidence) -> Section:
+    blocks: list[Block] = []
+    if evidence.unchecked:
+        note = (
+            f"{_UNCHECKED} Unchecked: filled in by a model from the title and abstract, and not confirmed "
+            f"by a reviewer ({counted(evidence.unchecked, 'cell')})."
+        )
+        blocks.append(Text(note, "note"))
+    count = len(evidence.columns)
+    abreast = ceil(count / ceil(count / _COLUMNS_ABREAST))
+    for start in range(0, count, abreast):
+        if start:
+            blocks.append(Text("Further columns", "subheading"))
+        blocks.append(_some_columns(evidence, range(start, min(start + abreast, count))))
+    return Section("Evidence table", blocks, wide=True)
+
+
+def _some_columns(evidence: Evidence, places: range) -> Table:
+    def width(place: int) -> float:
+        usual = sum(len(row.cells[place].text) for row in evidence.rows) / len(evidence.rows)
+        return min(max(usual, 14), 70) ** 0.5
+
+    columns = (TableColumn("Study", 4.2), *(TableColumn(evidence.columns[at], width(at)) for at in places))
+    rows = [TableRow((Field(row.study), *(_cell(row.cells[at]) for at in places))) for row in evidence.rows]
+    return Table(columns, rows)
+
+
+def _cell(cell: Cell) -> Field:
+    return Field(cell.text) if cell.checked else Field(f"{cell.text or '–'}\u00a0{_UNCHECKED}", muted=True)
+
+
+def map_of_studies(found: EvidenceMap, evidence: Evidence) -> Section:
+    interventions, outcomes = (
+        list(found.interventions)[:_MAP_INTERVENTIONS],
+        list(found.outcomes)[:_MAP_OUTCOMES],
+    )
+    cells = {row: [found.studies(row, outcome) for outcome in outcomes] for row in interventions}
+    most = max(len(studies) for row in cells.values() for studies in row)
+
+    def cell(studies: list[int]) -> Field:
+        names = "; ".join(evidence.rows[place].study for place in studies)
+        return Field(f"{len(studies):,}", tint=len(studies) / most, more=names) if studies else Field("")
+
+    columns = (TableColumn("Intervention", 1.8), *(TableColumn(name, 1, "center") for name in outcomes))
+    rows = [TableRow((Field(name), *map(cell, row))) for name, row in cells.items()]
+    notes = [
+        "Each cell counts the included studies whose row in the evidence table names both that intervention "
+        "and that outcome. A study can be in several cells."
+    ]
+    if len(interventions) < len(found.interventions) or len(outcomes) < len(found.outcomes):
+        notes.append(
+            f"It shows the commonest: {len(interventions)} of {len(found.interventions):,} interventions "
+            f"and {len(outcomes)} of {len(found.outcomes):,} outcomes."
+        )
+    if absent := len(evidence.rows) - len(found.shown(interventions, outcomes)):
+        notes.append(f"It leaves out {absent:,} of {counted(len(evidence.rows), 'study', 'studies')}.")
+    if found.unchecked:
+        notes.append("It rests in part or whole on unchecked cells.")
+    return Section("Map of the evidence", [Text(" ".join(notes), "note"), Table(columns, rows)], wide=True)
+
+
+def included_studies(evidence: Evidence) -> Section:
+    rows = [
+        row_of("" if number else row.study, citation)
+        for row in evidence.rows
+        for number, citation in enumerate(row.citations)
+    ]
+    return Section("Included studies", [Table((TableColumn("Study"), TableColumn("Reports", 4)), rows)])
+
+
+def left_out(reports: tuple[LeftOut, ...]) -> list[Section]:
+    excluded, others = [], []
+    for report in reports:
+        also = " (another report of this study is included)" if report.study_included else ""
+        if report.verdict is FullTextVerdict.EXCLUDE:
+            excluded.append(row_of(report.study, report.citation, (report.reason or NO_REASON) + also))
+        else:
+            others.append(row_of(report.study, report.citation, _NOT_ASSESSED[report.verdict] + also))
+    return [
+        Section(
+            heading, [Table((TableColumn("Study"), TableColumn("Report", 3), TableColumn(last, 1.5)), rows)]
+        )
+        for heading, last, rows in (
+            ("Excluded studies", "Main reason", excluded),
+            ("Reports neither included nor excluded", "Status", others),
+        )
+        if rows
+    ]
