@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 from picodesk import review as verbs
-from picodesk.domain import UserError
+from picodesk.domain import Stage, UserError
 from picodesk.formats import MAPPABLE_FIELDS, UnknownColumns
-from picodesk.review import Review
-from picodesk.store import back_up
+from picodesk.review import Review, back_up
 
 from ._screening import search_ids
 from ._terminal import ReviewPath, login_name, open_review, progress_bar, say
@@ -115,22 +114,23 @@ def blind_copy(
     out: Out,
     scope: Annotated[Scope, typer.Option(help="Which references.")] = Scope.ALL,
     share: Annotated[float, typer.Option(min=0, max=1, help="A random share of those.")] = 1.0,
+    stage: Annotated[Stage, typer.Option(help="What the colleague is to read.")] = Stage.ABSTRACT,
 ) -> None:
     """Save a copy for a second reviewer, with no decision, note, tag or score in it."""
     if out.exists():
         raise UserError(f"{out} already exists, and may hold someone's decisions. Choose another name.")
     with open_review(path) as review, progress_bar("Copying") as progress:
-        say(
-            f"Wrote {verbs.save_blind_copy(review, out, scope, share, progress=progress)} references to {out}"
-        )
+        count = verbs.save_blind_copy(review, out, scope, share, stage, progress=progress)
+    say(f"Wrote {count} references to {out}")
 
 
 def merge(path: ReviewPath, other: Annotated[Path, typer.Argument(metavar="OTHER")]) -> None:
     """Merge a second reviewer's decisions. Those that differ become open conflicts."""
     with open_review(path) as review, progress_bar("Merging") as progress:
         say(str(verbs.merge(review, other, progress=progress)))
-        for agreement in verbs.agreements(review.ledger):
-            say(str(agreement))
+        for stage in Stage:
+            for agreement in verbs.agreements(review.ledger, stage):
+                say(str(agreement))
 
 
 def backup(path: ReviewPath) -> None:

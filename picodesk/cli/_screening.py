@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from picodesk import review as verbs
-from picodesk.domain import UserError, Verdict
+from picodesk.domain import FullTextVerdict, Stage, UserError, Verdict
 from picodesk.query import QueryError
-from picodesk.review import Review
-from picodesk.store import Route
+from picodesk.review import Review, Route
+from picodesk.review._handing_in.reporting import full_text_status
+from picodesk.review._screening.deciding import full_text_warning
+from picodesk.review._screening.undoing import undo_or_redo
 
 from ._terminal import AsJson, ReviewPath, open_review, print_records, progress_bar, say
 
@@ -21,6 +23,10 @@ class Device(StrEnum):
     CPU = "cpu"
     CUDA = "cuda"
     MPS = "mps"
+
+
+# The verdicts of both stages.
+AnyVerdict = StrEnum("AnyVerdict", {each.name: each.value for each in (*Verdict, *FullTextVerdict)})  # type: ignore[misc]
 
 
 def tag(
@@ -70,30 +76,32 @@ def search(
 
 def decide(
     path: ReviewPath,
-    verdict: Annotated[Verdict, typer.Argument(case_sensitive=False)],
+    verdict: Annotated[AnyVerdict, typer.Argument(case_sensitive=False, metavar="VERDICT")],
     ids: Annotated[list[int], typer.Argument(metavar="ID...")],
-    reason: Annotated[list[str] | None, typer.Option(help="Why. Repeatable.")] = None,
+    stage: Annotated[Stage, typer.Option(case_sensitive=False, help="What was read.")] = Stage.ABSTRACT,
+    reason: Annotated[list[str] | None, typer.Option(help="Why. Repeatable, the main one first.")] = None,
     note: Annotated[str | None, typer.Option(help="Replaces the records' notes.")] = None,
     reviewer: Annotated[
         str | None, typer.Option(envvar="PICODESK_REVIEWER", help="Your name; by default your login.")
     ] = None,
 ) -> None:
-    """Decide records, and their duplicates with them."""
+    """Decide records, and their duplicates with them: include, maybe or exclude.
+
+    A full text can also be awaiting-classification (which maybe stands for), ongoing or not-retrieved.
+    """
     with open_review(path, reviewer) as review:
-        verbs.decide(review, ids, verdict, Route.COMMAND, reasons=reason or ())
-        if note is not None:
-            for record in list(review.records(ids)):
-                verbs.annotate(review, record.id, note, record.tags)
+        if warning := full_text_warning(review.ledger, ids, verdict, stage):
+            say(warning)
+        verbs.decide(review, ids, verdict, Route.COMMAND, reasons=reason or (), stage=stage, note=note)
         say(f"Saved: {verdict} {len(review.ledger.heads(ids))}")
 
 
 def undo(path: ReviewPath) -> None:
-    """Undo the latest decision, grouping or merge."""
+    """Undo the latest decision, note, grouping, merge or other change."""
     with open_review(path) as review:
-        if not (action := review.file.log.last_done()):
+        if not (undone := undo_or_redo(review)):
             raise UserError(f"There is nothing to undo in {path}.")
-        verbs.undo(review)
-    say(f"Undone: {action.label}")
+    say(f"Undone: {undone.label}")
 
 
 def rank(
@@ -118,6 +126,10 @@ def rank(
 def status(path: ReviewPath, as_json: AsJson = False) -> None:
     """Count the records and the decisions."""
     with open_review(path) as review:
-        counts = verbs.status(review)
-    lines = (f"{name.replace('_', ' '):14}{count:>8}" for name, count in counts.items())
-    print(json.dumps(counts) if as_json else "\n".join(lines))
+        counts, full_text = verbs.status(review), full_text_status(review.ledger)
+    if as_json:
+        print(json.dumps(counts | {"full_text": full_text}))
+        return
+    lines = counts | {f"full text: {name}": count for name, count in full_text.items() if count}
+    for name, count in lines.items():
+        print(f"{name.replace('_', ' '):14}{count:>8}")

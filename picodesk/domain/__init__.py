@@ -7,6 +7,8 @@ from ._errors import Cancelled, Progress, UserError, no_progress
 from ._files import RESOURCES, replacing, user_folder
 from ._ranking import Criteria, Explanation, PredictiveWord, WeightedTerm
 from ._references import Record, Reference
+from ._registrations import REGISTER_ENTRY as REGISTER_ENTRY
+from ._registrations import find_registrations as find_registrations
 from ._spans import ELEMENT_NAMES, FINE_TYPES, Element, Span, TextField
 
 __all__ = [

@@ -4,15 +4,12 @@ import inspect
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from picodesk.domain import Cancelled, Progress, UserError
-from picodesk.review import Review, as_user_error
-
-if TYPE_CHECKING:
-    from ._session import Session
+from picodesk.review import Background, Review, as_user_error
 
 Held = TypeVar("Held")
 
@@ -22,10 +19,18 @@ class Jobs(QObject):
 
     # What is being done, or "" at its end; then how far it is, out of how much.
     progressed = Signal(str, float, float)
+    announced = Signal(str)
+    failed = Signal(object)
 
-    def __init__(self, session: "Session") -> None:
-        super().__init__(session)
-        self.session = session
+    def __init__(
+        self,
+        parent: QObject,
+        background: Background,
+        review: Review,
+        post: Callable[[Callable[[], object]], None],
+    ) -> None:
+        super().__init__(parent)
+        self.background, self._review, self._post = background, review, post
         self.doing = ""
         self._cancelled = False
         self._waiting: list[Callable[[], None]] = []
@@ -37,7 +42,7 @@ class Jobs(QObject):
         self, doing: str, verb: Callable[..., Any], *arguments: Any, then: Callable[[Any], object]
     ) -> None:
         """`verb(review, *arguments)`, on the worker's own copy of the open review."""
-        review = self.session.review
+        review = self._review
         helper = Helper(self, doing, partial(Review, review.path, review.reviewer))
         helper.call(verb, *arguments, then=then, last=True)
 
@@ -50,7 +55,7 @@ class Jobs(QObject):
     ) -> None:
         if self.doing:
             self._waiting.append(partial(self.start, doing, work, then, otherwise))
-            self.session.announced.emit(f"{doing} will follow.")
+            self.announced.emit(f"{doing} will follow.")
             return
         self.doing, self._cancelled = doing, False
         self.progressed.emit(doing, 0, 0)
@@ -59,7 +64,7 @@ class Jobs(QObject):
     def _progress(self, done: int, total: int) -> None:
         if self._cancelled:
             raise Cancelled
-        self.session.post(lambda: self.progressed.emit(self.doing, done, total))
+        self._post(lambda: self.progressed.emit(self.doing, done, total))
 
     def _run(
         self,
@@ -69,13 +74,13 @@ class Jobs(QObject):
     ) -> None:
         try:
             answer = partial(then, work(self._progress))
-            if not self.session.closed and self.session.review.is_behind():
-                self.session.background.sync()
+            if not self.background.closed and self._review.is_behind():
+                self.background.sync()
         except (Cancelled, UserError) as error:
             answer = partial(otherwise, error)
         except Exception as error:
             answer = partial(otherwise, as_user_error(error, self.doing))
-        self.session.post(partial(self._end, answer))
+        self._post(partial(self._end, answer))
 
     def _end(self, answer: Callable[[], object]) -> None:
         self.doing = ""
@@ -90,7 +95,7 @@ class Helper(Generic[Held]):
 
     def __init__(self, jobs: Jobs, doing: str, make: Callable[[], Held]) -> None:
         self._jobs, self._doing = jobs, doing
-        self._worker = jobs.session.background.worker(doing, make)
+        self._worker = jobs.background.worker(doing, make)
 
     def call(
         self,
@@ -117,9 +122,9 @@ class Helper(Generic[Held]):
             return
         self.close()
         if isinstance(error, Cancelled):
-            self._jobs.session.announced.emit("Cancelled.")
+            self._jobs.announced.emit("Cancelled.")
         else:
-            self._jobs.session.failed.emit(error)
+            self._jobs.failed.emit(error)
 
     def close(self) -> None:
         self._worker.close()

@@ -2,25 +2,37 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from picodesk.domain import ELEMENT_NAMES, Verdict
 from picodesk.review import View
+from picodesk.review._screening.undoing import undo_labels
 
 from ._dialogs import about, exporting, finishing, record, searches, second_reviewer, settings
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import choose_and_import
 from ._dialogs.sources import edit_sources
+from ._kit.preferences import Preferences
 from ._kit.widgets import literal, shortened
 from ._workspace import PAGES, Workspace
 
-if TYPE_CHECKING:
-    from ._window import Window
-
 _ZOOM_LIMITS = (-3, 14)
+
+
+class WindowCommands(NamedTuple):
+    """What only the window can do."""
+
+    new_review: Callable[[], object]
+    choose_review: Callable[[], object]
+    try_sample: Callable[[], object]
+    save_copy: Callable[[], object]
+    choose_backup: Callable[[], object]
+    close_review: Callable[[], object]
+    close: Callable[[], object]
+    use_theme: Callable[[str], object]
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: str, repeats: bool = False) -> QAction:
@@ -44,9 +56,9 @@ def _add_options(
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window", space: Workspace | None) -> None:
+    def __init__(self, window: QWidget, commands: WindowCommands, space: Workspace | None) -> None:
         super().__init__()
-        self._window = window
+        self._commands = commands
         self._add_file(self.addMenu("&File"), space)
         if space:
             self._for_screening: list[QAction] = []
@@ -68,7 +80,7 @@ class Menus(QMenuBar):
             self._name_reasons()
 
     def _add_file(self, menu: QMenu, space: Workspace | None) -> None:
-        window = self._window
+        window = self._commands
         _add(menu, "&New review…", window.new_review, "Ctrl+N")
         _add(menu, "&Open…", window.choose_review, "Ctrl+O")
         _add(menu, "&Try the sample", window.try_sample)
@@ -102,8 +114,10 @@ class Menus(QMenuBar):
             (lists.form if in_form else lists.search).setFocus()
             lists.search.selectAll()
 
-        self.undo = _add(menu, "Undo", browser.undo, "Ctrl+Z", "U")
-        self.redo = _add(menu, "Redo", browser.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self.undo = _add(menu, "Undo", browser.undo_and_announce, "Ctrl+Z", "U")
+        self.redo = _add(
+            menu, "Redo", partial(browser.undo_and_announce, again=True), "Ctrl+Shift+Z", "Ctrl+Y"
+        )
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
         menu.addSeparator()
@@ -166,15 +180,14 @@ class Menus(QMenuBar):
             menu.addSeparator()
             self._add_reading_options(menu, space)
         themes = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
-        chosen = self._window.preferences.get("theme", "system")
-        _add_options(menu.addMenu("&Theme"), themes, chosen, self._window.use_theme)
+        chosen = Preferences().get("theme", "system")
+        _add_options(menu.addMenu("&Theme"), themes, chosen, self._commands.use_theme)
 
     def _add_reading_options(self, menu: QMenu, space: Workspace) -> None:
         preferences, reading = space.session.preferences, space.screening.reading
 
         def prefer(key: str, value: object) -> None:
-            preferences.set(f"view/{key}", value)
-            space.session.configured.emit()
+            space.session.prefer(f"view/{key}", value)
 
         def zoom(step: int) -> None:
             prefer("zoom", min(max(preferences.get("view/zoom", 0) + step, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1]))
@@ -209,12 +222,11 @@ class Menus(QMenuBar):
             action.setEnabled(self._space.is_screening())
 
     def _name_undo(self) -> None:
-        log = self._space.session.review.file.log
-        done, undone = log.last_done(), log.last_undone()
+        done, undone = undo_labels(self._space.session.review)
         for action, verb, target in ((self.undo, "&Undo", done), (self.redo, "&Redo", undone)):
-            action.setText(f"{verb}: {literal(shortened(target.label, 60))}" if target else verb)
+            action.setText(f"{verb}: {literal(shortened(target, 60))}" if target else verb)
             action.setEnabled(bool(target))
-        self._space.screening.reading.bar.name_undo(done.label if done else "")
+        self._space.screening.reading.bar.name_undo(done)
 
     def _name_reasons(self) -> None:
         reasons = self._space.session.review.settings.reasons

@@ -1,7 +1,8 @@
-"""An open review as the window sees it: the changes that it makes, and signals for all that happens."""
+"""An open review as the window sees it: signals for all that happens to it."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from picodesk.cli import login_name
 from picodesk.domain import UserError
 from picodesk.review import Background, Facets, News, Review, TaggerChoice
+from picodesk.review._state.change import Change
 
 from ._jobs import Jobs
 from ._kit.preferences import Preferences
-from ._kit.threads import Errands, poster
+from ._kit.threads import RequestThread, poster
 
 _JOIN_SECONDS = 0.3
-_SIP = 200
-_SIP_MILLISECONDS = 50
+_FACET_PAGE = 200
+_BETWEEN_FACET_PAGES_MILLISECONDS = 50
 DEVICES = {"cpu": "the CPU", "cuda": "an NVIDIA GPU", "mps": "an Apple GPU"}
 
 
@@ -28,10 +30,9 @@ def tagger_choice(preferences: Preferences) -> TaggerChoice:
 
 
 class Session(QObject):
-    # Anything at all in the ledger or the settings.
-    changed = Signal()
-    # Anything that lists must be made again for: an import, a merge, a grouping, another program's change.
-    synced = Signal()
+    # The Change, whichever verb, worker or other program made it.
+    changed = Signal(object)
+    # The review's settings, or the user's preferences.
     configured = Signal()
     tagged = Signal(object)
     preparing = Signal(object)
@@ -46,12 +47,13 @@ class Session(QObject):
     # The UserError of something that the user asked for.
     failed = Signal(object)
     announced = Signal(str)
+    # (title, text, the button's text, what it does): a question for the user.
+    confirming = Signal(str, str, str, object)
 
     def __init__(self, path: Path, preferences: Preferences) -> None:
         with ExitStack() as stack:
             self.review = stack.enter_context(Review(path, preferences.get("reviewer", "") or login_name()))
-            refusal = f"{path} is already open in another PicoDesk window. Use that one, or close it first."
-            stack.enter_context(self.review.file.claimed("window", refusal))
+            stack.enter_context(self.review.claimed_for_window())
             self._held = stack.pop_all()
         super().__init__()
         self.preferences = preferences
@@ -60,15 +62,29 @@ class Session(QObject):
         self.device = ""
         self._post = poster()
         self.background = Background(self.review, self._tell, tagger_choice(preferences))
-        self.lookups = Errands("Searching", self.failed.emit)
+        self.lookups = RequestThread("Searching", self.failed.emit)
         # Counting spans can take seconds at first, which a search must not wait for.
-        self.counting = Errands("Counting spans", self.failed.emit)
+        self.counting = RequestThread("Counting spans", self.failed.emit)
         self.facets = Facets(self.review)
-        self.jobs = Jobs(self)
+        self.jobs = Jobs(self, self.background, self.review, self.post)
+        self.jobs.announced.connect(self.announced)
+        self.jobs.failed.connect(self.failed)
+        self.review.listeners.append(self._report)
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: call this on the window's, unless the review has been closed by then."""
         self._post(lambda: None if self.closed else call())
+
+    def _report(self, change: Change) -> None:
+        if threading.current_thread() is not threading.main_thread():
+            self.post(partial(self._report, change))
+            return
+        self.changed.emit(change)
+        if change.settings:
+            self.configured.emit()
+
+    def on_change(self, is_wanted: Callable[[Change], object], refresh: Callable[[], object]) -> None:
+        self.changed.connect(lambda change: refresh() if is_wanted(change) else None)
 
     def _tell(self, news: News, value: Any) -> None:
         self.post(partial(self._hear, news, value))
@@ -77,7 +93,6 @@ class Session(QObject):
         if news is News.TAGGED and value.device:
             self.device = DEVICES.get(value.device, value.device)
         signal = {
-            News.SYNCED: self.synced,
             News.TAGGED: self.tagged,
             News.PREPARING: self.preparing,
             News.INDEXED: self.indexed,
@@ -87,45 +102,39 @@ class Session(QObject):
             News.CHARTED: self.charted,
             News.WORDS_FOUND: self.words_found,
             News.FAILED: self.troubled,
-        }[news]
-        signal.emit(*([] if value is None else [value]))
-        if news in (News.SYNCED, News.RANKED):
-            self.changed.emit()
+        }.get(news)
+        if signal is not None:
+            signal.emit(*([] if value is None else [value]))
 
-    def apply(self, verb: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        """`verb(review, ...)`, and then everyone is told."""
-        result = verb(self.review, *arguments, **options)
-        self.background.changed()
-        self.changed.emit()
-        return result
-
-    def attempt(self, verb: Callable[..., Any], *arguments: Any, **options: Any) -> bool:
-        """As `apply`, for callers with no place of their own to show a failure."""
+    @contextmanager
+    def showing_failures(self) -> Iterator[None]:
+        """For callers with no place of their own to show a failure."""
         try:
-            self.apply(verb, *arguments, **options)
+            yield
         except UserError as error:
             self.failed.emit(error)
-            return False
-        return True
 
-    def configure(self, **changes: Any) -> None:
-        self.apply(Review.configure, **changes)
+    def prefer(self, key: str, value: object) -> None:
+        self.preferences.set(key, value)
         self.configured.emit()
 
-    def warm_facets(self) -> None:
-        """Reads the spans ahead of need, in sips, since it competes with the window for Python's lock."""
+    def preload_facets(self) -> None:
+        """Reads the spans ahead of need, a few at a time: it competes for Python's lock."""
 
         def again(has_more: bool) -> None:
-            QTimer.singleShot(_SIP_MILLISECONDS * (1 if has_more else 50), self, self.warm_facets)
+            QTimer.singleShot(
+                _BETWEEN_FACET_PAGES_MILLISECONDS * (1 if has_more else 50), self, self.preload_facets
+            )
 
-        self.counting.ask("warming", partial(self.facets.catch_up, _SIP), again, lambda _: None)
+        self.counting.ask("preloading", partial(self.facets.catch_up, _FACET_PAGE), again, lambda _: None)
 
     def close(self) -> None:
         self.closed = True
-        errands = (self.lookups, self.counting)
-        for thread in errands:
+        self.review.listeners.remove(self._report)
+        threads = (self.lookups, self.counting)
+        for thread in threads:
             thread.close()
         self.background.close()
-        for thread in errands:
+        for thread in threads:
             thread.join(_JOIN_SECONDS)
         self._held.close()

@@ -9,17 +9,25 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from picodesk.domain import UserError
-from picodesk.review import SAMPLE_LIBRARY, SAMPLE_SETTINGS, Review, sample_path
-from picodesk.store import Backup, DamagedReview, NotSaved, restore
+from picodesk.review import (
+    SAMPLE_LIBRARY,
+    SAMPLE_SETTINGS,
+    Backup,
+    DamagedReview,
+    NotSaved,
+    Review,
+    restore,
+    sample_path,
+)
 
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import Import
 from ._dialogs.recovery import offer_backups, save_copy
-from ._dialogs.settings import ask_for_name
+from ._dialogs.second_reviewer import ask_for_name
 from ._kit.dialog import REVIEW_FILES, REVIEW_SUFFIX, Dialog, ask, choose_file, choose_target, tell
 from ._kit.preferences import Preferences
 from ._kit.theme import apply_theme
-from ._menus import Menus
+from ._menus import Menus, WindowCommands
 from ._session import Session
 from ._start import StartPage
 from ._workspace import Workspace
@@ -66,7 +74,17 @@ class Window(QMainWindow):
         page.setFocus()
 
     def _set_menus(self, workspace: Workspace | None) -> None:
-        self.menus = Menus(self, workspace)
+        commands = WindowCommands(
+            self.new_review,
+            self.choose_review,
+            self.try_sample,
+            self.save_copy,
+            self.choose_backup,
+            self.close_review,
+            self.close,
+            self.use_theme,
+        )
+        self.menus = Menus(self, commands, workspace)
         self.setMenuBar(self.menus)
 
     def new_review(self, to_import: Sequence[Path] = ()) -> None:
@@ -80,9 +98,7 @@ class Window(QMainWindow):
 
     def try_sample(self) -> None:
         path = sample_path()
-        is_open = (
-            self.open_review(path, ask_name=False) if path.exists() else self._create(path, SAMPLE_SETTINGS)
-        )
+        is_open = self.open_review(path) if path.exists() else self._create(path, SAMPLE_SETTINGS)
         if is_open and self.workspace and not self.workspace.session.review.ledger.outlines:
             Import(self.workspace, self.workspace.session, [SAMPLE_LIBRARY], asking=False)
 
@@ -92,12 +108,12 @@ class Window(QMainWindow):
         except UserError as error:
             self.show_failure(error)
             return False
-        return self.open_review(path, ask_name=False)
+        return self.open_review(path)
 
     def choose_review(self) -> None:
         choose_file(self, "Open a review", REVIEW_FILES, self.open_review)
 
-    def open_review(self, path: Path, *, ask_name: bool = True) -> bool:
+    def open_review(self, path: Path) -> bool:
         if self.workspace and self.workspace.session.review.path == path.resolve():
             return True
         try:
@@ -117,7 +133,7 @@ class Window(QMainWindow):
         # Qt reads [*] in a title as the place for its "modified" mark, unless it is doubled.
         self.setWindowTitle(f"{path.stem.replace('[*]', '[*][*]')} – PicoDesk")
         self.preferences.remember(path)
-        if ask_name and session.review.settings.copy_of and not self.preferences.get("reviewer", ""):
+        if session.review.settings.copy_of:
             ask_for_name(self.workspace, session)
         return True
 

@@ -1,15 +1,19 @@
 """Everything that the window shows of one open review."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
-from picodesk.review import State, TaggingStep, View, doubtful_pairs
-from picodesk.store import path_key
+from picodesk.domain import Stage
+from picodesk.review import State, TaggingStep, View, doubtful_pairs, path_key
+from picodesk.review._screening.worklist import Selection
 
+from ._browser import Browser
 from ._dialogs.exporting import export, report
 from ._dialogs.importing import choose_and_import
+from ._kit.dialog import ask
 from ._kit.widgets import Offer, button, column, frame, row
 from ._pages.designs import DesignsPage
 from ._pages.duplicates import DuplicatesPage
@@ -17,7 +21,6 @@ from ._pages.history import HistoryPage
 from ._pages.insights import InsightsPage
 from ._pages.progress import ProgressPage
 from ._pages.team import TeamPage
-from ._screening.browser import Browser, Selection
 from ._screening.page import ScreeningPage
 from ._session import Session
 from ._status import StatusStrip
@@ -70,7 +73,8 @@ class Workspace(QFrame):
         self.trouble.hide()
         self.tabs.currentChanged.connect(self._turn_page)
         self.browser.redirected.connect(lambda: self.show_page("Screen"))
-        session.synced.connect(self._take_in_library)
+        session.on_change(lambda change: change.library or change.groups, self._take_in_library)
+        session.confirming.connect(partial(ask, self))
         session.changed.connect(self._count_conflicts)
         session.troubled.connect(self._show_trouble)
         session.tagged.connect(self._show_notices)
@@ -78,7 +82,7 @@ class Workspace(QFrame):
         self._count_conflicts()
         self._return_to_position()
         QTimer.singleShot(_HEAD_START_MILLISECONDS, self, session.background.start)
-        QTimer.singleShot(_FACETS_MILLISECONDS, self, session.warm_facets)
+        QTimer.singleShot(_FACETS_MILLISECONDS, self, session.preload_facets)
 
     def show_page(self, name: str) -> None:
         self.tabs.setCurrentIndex(PAGES.index(name))
@@ -109,7 +113,8 @@ class Workspace(QFrame):
         self._turn_page()
 
     def _count_conflicts(self) -> None:
-        self._badge("Second reviewer", self.session.review.ledger.counts[State.CONFLICT])
+        ledger = self.session.review.ledger
+        self._badge("Second reviewer", sum(ledger.at(stage).counts[State.CONFLICT] for stage in Stage))
 
     def _badge(self, name: str, count: int) -> None:
         text = f"{name} ({count:,})" if count else name

@@ -11,6 +11,7 @@ from picodesk.domain import replacing, user_folder
 
 from ._connection import PATIENCE_SECONDS, path_key, writable_uri
 from ._errors import explained, result_code
+from ._log import LOG_TABLES
 from ._schema import REBUILDABLE
 
 NEWEST_KEPT = 5
@@ -79,7 +80,8 @@ def _copy_work(review: Path, copy: sqlite3.Connection) -> None:
     for kind, name, _ in schema:
         if kind == "table" and name not in (*REBUILDABLE, "actions"):
             _copy_table(copy, '"' + name.replace('"', '""') + '"')
-    for table in ("decisions", "links", "sources"):
+    # A file of an older format lacks some of these.
+    for table in {*LOG_TABLES, "sources"} & {name for _, name, _ in schema}:
         copy.execute(f"DELETE FROM main.{table} WHERE action_id NOT IN (SELECT id FROM main.actions)")
     copy.execute("DELETE FROM main.refs WHERE source_id NOT IN (SELECT id FROM main.sources)")
     # An import that was removed meanwhile may have been copied only in part.

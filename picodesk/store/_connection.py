@@ -98,11 +98,17 @@ class _Handle(NamedTuple):
 
 
 class Connection:
-    def __init__(self, path: Path, *, shared: bool = True) -> None:
-        """A file that is not `shared` is a draft that nothing else knows of yet."""
+    def __init__(
+        self, path: Path, *, shared: bool = True, stand_in: Path | None = None, read_only: bool = False
+    ) -> None:
+        """A file that is not `shared` is a draft that nothing else knows of yet.
+
+        A `stand_in` is opened in the place of `path`, which messages still name.
+        """
         self.path = path
-        self._place = path.resolve()
-        self._inode = path.stat().st_ino
+        self._place = (stand_in or path).resolve()
+        self._inode = self._place.stat().st_ino
+        self._pragmas = (*_PRAGMAS, f"query_only = {read_only:d}")
         self._handles: dict[int, _Handle] = {}
         self._turnstile = _lock(path, "turnstile") if shared else None
 
@@ -125,7 +131,7 @@ class Connection:
         uri = writable_uri(self._place)
         raw = sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
         try:
-            _patiently(lambda: [raw.execute(f"PRAGMA {pragma}") for pragma in _PRAGMAS])
+            _patiently(lambda: [raw.execute(f"PRAGMA {pragma}") for pragma in self._pragmas])
         except sqlite3.Error:
             raw.close()
             raise

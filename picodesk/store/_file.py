@@ -4,7 +4,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,30 +17,37 @@ from ._backups import back_up
 from ._connection import PATIENCE_SECONDS, Connection, claimed, insert_rows, journal_of
 from ._derived import Derived
 from ._errors import damaged, not_a_review
+from ._format_1 import APPLICATION_ID
 from ._index import Index
 from ._library import Library
 from ._log import Log
+from ._working_copy import is_writable, working_copy
 
 
 class ReviewFile:
-    def __init__(self, path: Path) -> None:
-        """Opens an existing file, and upgrades it after a backup if it is from an older version."""
-        try:
-            if not path.is_file():
-                raise UserError(f"There is no review file at {path}. Check the name, or create it first.")
-            self._connection = Connection(path)
-        except OSError as error:
-            raise UserError(f"Could not read {path}: {error.strerror}.") from error
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        """Opens an existing file, and upgrades it after a backup if it is from an older version.
+
+        A file that cannot or must not be written to is read through a working copy, where there is need.
+        """
         self.path = path
-        try:
-            self._check_and_upgrade()
-        except UserError:
-            self.close()
-            raise
-        self.log = Log(self._connection)
-        self.library = Library(self._connection)
-        self.derived = Derived(self._connection)
-        self.index = Index(self._connection)
+        with ExitStack() as stack:
+            try:
+                if not path.is_file():
+                    raise UserError(f"There is no review file at {path}. Check the name, or create it first.")
+                work = derived = stack.enter_context(closing(Connection(path)))
+                is_old = _checked_version(work) < len(_schema.STEPS)
+                if is_old if read_only else not is_writable(path):
+                    work, derived = _through_working_copy(work, stack, is_old)
+                elif is_old:
+                    back_up(path, before_upgrade=True)
+                    _upgrade(work)
+            except OSError as error:
+                raise UserError(f"Could not read {path}: {error.strerror}.") from error
+            self._connections = stack.pop_all()
+        self._connection = work
+        self.log, self.library = Log(work), Library(work)
+        self.derived, self.index = Derived(derived), Index(derived)
 
     @staticmethod
     def create(path: Path, settings: Mapping[str, Any]) -> None:
@@ -59,21 +66,6 @@ class ReviewFile:
         with claimed(path, "creating", f"Another program is creating {path}.", seconds=PATIENCE_SECONDS):
             if not os.path.lexists(path):
                 ReviewFile.create(path, {})
-
-    def _check_and_upgrade(self) -> None:
-        value = self._connection.value
-        if value("PRAGMA application_id") != _schema.APPLICATION_ID:
-            raise not_a_review(self.path)
-        version = value("PRAGMA user_version")
-        if version > len(_schema.STEPS):
-            raise UserError(f"{self.path} was saved by a newer PicoDesk. Update PicoDesk to open it.")
-        # The format has neither, and they are the only way that a file could run anything.
-        if value("SELECT count(*) FROM sqlite_master WHERE lower(type) IN ('trigger', 'view')"):
-            raise damaged(self.path, "it holds triggers or views that PicoDesk did not make")
-        if version < len(_schema.STEPS):
-            back_up(self.path, before_upgrade=True)
-            with self._connection.writing() as database:
-                _schema.migrate(database)
 
     def settings(self) -> dict[str, Any]:
         rows = self._connection.rows("SELECT key, value FROM settings")
@@ -101,7 +93,45 @@ class ReviewFile:
             self._connection.copy_to(draft)
 
     def close(self) -> None:
-        self._connection.close()
+        self._connections.close()
+
+
+def _checked_version(connection: Connection) -> int:
+    path, value = connection.path, connection.value
+    if value("PRAGMA application_id") != APPLICATION_ID:
+        raise not_a_review(path)
+    version = int(value("PRAGMA user_version"))
+    if version > len(_schema.STEPS):
+        raise UserError(f"{path} was saved by a newer PicoDesk. Update PicoDesk to open it.")
+    # The format has neither, and they are the only way that a file could run anything.
+    if value("SELECT count(*) FROM sqlite_master WHERE lower(type) IN ('trigger', 'view')"):
+        raise damaged(path, "it holds triggers or views that PicoDesk did not make")
+    return version
+
+
+def _upgrade(connection: Connection) -> None:
+    try:
+        with connection.writing() as database:
+            _schema.migrate(database)
+    except (TypeError, ValueError, AttributeError) as error:
+        raise damaged(connection.path, error) from error
+
+
+def _through_working_copy(
+    original: Connection, stack: ExitStack, is_old: bool
+) -> tuple[Connection, Connection]:
+    """Connections for the reviewer's work, which is refused, and for what can be rebuilt."""
+    try:
+        copy = working_copy(original)
+    except (UserError, OSError):
+        # With no room for a copy, the file can still be read and exported.
+        if is_old:
+            raise
+        return original, original
+    derived = stack.enter_context(closing(Connection(original.path, stand_in=copy)))
+    if _checked_version(derived) < len(_schema.STEPS):
+        _upgrade(derived)
+    return stack.enter_context(closing(Connection(original.path, stand_in=copy, read_only=True))), derived
 
 
 @contextmanager

@@ -1,14 +1,17 @@
-"""The imported references, their sources, and the reviewer's notes on them."""
+"""The imported references and their sources."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import uuid
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from picodesk.domain import Reference
 
 from ._connection import Connection, id_list, insert_rows
 from ._errors import damaged
-from ._log import add_action, require_pending
+from ._log import LOG_TABLES, Event, add_action, append, now, require_pending
+
+NOTE, TAG = "note", "tag"
 
 _IN = "IN (SELECT value FROM json_each(?))"
 _DETAILS = ("journal", "volume", "issue", "pages", "language", "url", "original_format")
@@ -33,6 +36,10 @@ class Source(NamedTuple):
     restarts_after: int = 0
     id: int = 0
     action_id: int = 0
+    # For the report's list of searches.
+    platform: str = ""
+    strategy: str = ""
+    limits: str = ""
 
     @property
     def name(self) -> str:
@@ -42,6 +49,13 @@ class Source(NamedTuple):
 class Annotation(NamedTuple):
     note: str = ""
     tags: tuple[str, ...] = ()
+
+    def events(self, ref_id: int, author: str = "") -> list[Event]:
+        """The events that give a reference this note and these tags."""
+        parts = [(NOTE, {"text": self.note})] * bool(self.note) + [(TAG, {"name": tag}) for tag in self.tags]
+        return [
+            Event(str(uuid.uuid4()), kind, author, now(), data, ref_id, shared=True) for kind, data in parts
+        ]
 
 
 class NewReference(NamedTuple):
@@ -101,16 +115,16 @@ class Library:
         details = [(new.reference.abstract, _details(new.reference)) for new in page]
         originals = [(json.dumps(new.reference.original, ensure_ascii=False),) for new in page]
         with self._connection.writing() as database:
-            action = database.execute("SELECT max(action_id) FROM sources WHERE id = ?", (source_id,))
-            require_pending(database, action.fetchall()[0][0])
+            [(action,)] = database.execute("SELECT max(action_id) FROM sources WHERE id = ?", (source_id,))
+            require_pending(database, action)
             columns = "uuid, source_id, has_abstract, completeness, year, doi, pmid, title"
             insert_rows(database, "refs", columns, outlines)
             last = database.execute("SELECT max(id) FROM refs").fetchone()[0]
             ids = list(range(last - len(page) + 1, last + 1))
             insert_rows(database, "ref_details", "ref_id, abstract, details", _keyed(ids, details))
             insert_rows(database, "originals", "ref_id, fields", _keyed(ids, originals))
-            notes = {id_: new.annotation for id_, new in zip(ids, page, strict=True) if any(new.annotation)}
-            insert_rows(database, "annotations", "ref_id, note, tags", _annotation_rows(notes))
+            notes = [e for id_, new in zip(ids, page, strict=True) for e in new.annotation.events(id_)]
+            append(database, action, events=notes)
         return ids
 
     def set_abstract(self, ref_id: int, abstract: str, completeness: tuple) -> int:
@@ -192,16 +206,6 @@ class Library:
         except (KeyError, TypeError) as error:
             raise damaged(self._connection.path, error) from error
 
-    def annotate(self, annotations: Mapping[int, Annotation]) -> None:
-        with self._connection.writing(urgent=True) as database:
-            insert_rows(database, "annotations", "ref_id, note, tags", _annotation_rows(annotations))
-
-    def annotations(self, ids: Iterable[int] | None = None) -> dict[int, Annotation]:
-        sql = "SELECT json_group_array(json_array(ref_id, note, json(tags))) FROM annotations"
-        read = self._connection.gathered
-        rows = read(sql) if ids is None else read(f"{sql} WHERE ref_id {_IN}", id_list(ids))
-        return {id_: Annotation(note, tuple(tags)) for id_, note, tags in rows}
-
     def has_leftovers(self) -> bool:
         return bool(self._leftover_sources() or self._pending())
 
@@ -222,16 +226,14 @@ class Library:
             with self._connection.writing() as database:
                 sql = "DELETE FROM actions WHERE id = ? AND state = 'pending'"
                 if database.execute(sql, (action_id,)).rowcount:
-                    database.execute("DELETE FROM decisions WHERE action_id = ?", (action_id,))
-                    database.execute("DELETE FROM links WHERE action_id = ?", (action_id,))
+                    for table in LOG_TABLES:
+                        database.execute(f"DELETE FROM {table} WHERE action_id = ?", (action_id,))
         for source_id, was_removed in self._leftover_sources():
             ids = self.ids_of_source(source_id)
-            # A note on a removed record lives on in its duplicate group, as its decision does.
-            tables = _BY_REFERENCE if was_removed else (*_BY_REFERENCE, "annotations")
             for start in range(0, len(ids), _PAGE):
                 page = (id_list(ids[start : start + _PAGE]),)
                 with self._connection.writing() as database:
-                    for table in tables:
+                    for table in _BY_REFERENCE:
                         database.execute(f"DELETE FROM {table} WHERE ref_id {_IN}", page)
                     parts = "part IN ('text', 'spans', 'designs')"
                     database.execute(f"DELETE FROM index_entries WHERE {parts} AND ref_id {_IN}", page)
@@ -250,7 +252,3 @@ def _details(reference: Reference) -> str:
 
 def _keyed(ids: Sequence[int], rows: Sequence[tuple]) -> list[tuple]:
     return [(id_, *row) for id_, row in zip(ids, rows, strict=True)]
-
-
-def _annotation_rows(annotations: Mapping[int, Annotation]) -> list[tuple]:
-    return [(id_, note, json.dumps(tags)) for id_, (note, tags) in annotations.items()]

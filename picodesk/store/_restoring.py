@@ -12,7 +12,7 @@ def restore(backup: Path, path: Path) -> Path | None:
     """Puts a backup at `path`, which must be closed. Returns where the file that was there now is."""
     path = path.resolve()
     aside = path.with_stem(f"{path.stem} (replaced {datetime.now():%Y-%m-%d %H.%M.%S})")
-    with closing(ReviewFile(backup)) as file, replacing_review(path) as draft:
+    with closing(ReviewFile(backup, read_only=True)) as file, replacing_review(path) as draft:
         file.check_integrity()
         file.save_copy(draft)
         if not path.exists():

@@ -17,6 +17,7 @@ from picodesk.review import SAMPLE_LIBRARY, Review
 
 RECORD_KEYS = {"id", "title", "abstract", "authors", "year", "journal", "doi", "pmid", "keywords"}
 RECORD_KEYS |= {"duplicate_of", "decision", "reasons", "note", "score", "study_types", "spans"}
+RECORD_KEYS |= {"full_text", "registration", "files"}
 
 
 class Done(NamedTuple):

@@ -69,7 +69,7 @@ class Desk:
 
     def settle(self):
         session = self.space.session
-        self.until(lambda: not session.jobs.doing and not session.lookups.is_busy("listing"))
+        self.until(lambda: not session.jobs.doing and not session.lookups.is_busy(self.browser.request_key))
 
     def on_disk(self, ref_id):
         with Review(self.review.path) as other:

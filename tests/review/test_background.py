@@ -44,7 +44,6 @@ def test_tagging_starts_on_screen_and_a_batch_of_decisions_reranks(tmp_path):
                     verdict,
                     Route.QUEUE,
                 )
-                background.changed()
 
         try:
             until(lambda: heard[News.TAGGED] and not heard[News.TAGGED][-1].remaining)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from picodesk import review as verbs
 from picodesk.domain import Criteria, UserError, Verdict
 from picodesk.review import Review, State, View
-from picodesk.review._reporting import flow
+from picodesk.review._handing_in.reporting import flow
 from picodesk.store import Route
 
 INCLUDE, MAYBE, EXCLUDE = Verdict.INCLUDE, Verdict.MAYBE, Verdict.EXCLUDE

@@ -5,9 +5,9 @@ import pytest
 from picodesk import review as verbs
 from picodesk.domain import Verdict
 from picodesk.review import Review, State, View
-from picodesk.review._ranking import training_verdicts
-from picodesk.review._reporting import flow
-from picodesk.review._stopping import population, steps
+from picodesk.review._handing_in.reporting import flow
+from picodesk.review._ranking.ranker import training_verdicts
+from picodesk.review._stopping.advice import population, steps
 from picodesk.store import Route
 
 INCLUDE, MAYBE, EXCLUDE = Verdict.INCLUDE, Verdict.MAYBE, Verdict.EXCLUDE

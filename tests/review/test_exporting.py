@@ -75,7 +75,7 @@ def test_lists_by_decision_are_split_and_leave_no_earlier_part_behind(screened, 
         }
 
     with monkeypatch.context() as patch:
-        patch.setattr("picodesk.review._exporting.RECORDS_PER_FILE", 1)
+        patch.setattr("picodesk.review._handing_in.exporting.RECORDS_PER_FILE", 1)
         assert verbs.export_by_decision(screened, tmp_path / "lists") == 7
     assert (lists()["excluded"], lists()["excluded-2"]) == ([3], [5])
     verbs.export_by_decision(screened, tmp_path / "lists")

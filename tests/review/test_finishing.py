@@ -6,7 +6,7 @@ import pytest
 from picodesk import review as verbs
 from picodesk.domain import Verdict
 from picodesk.review import View
-from picodesk.review._reporting import summary
+from picodesk.review._handing_in.reporting import summary
 from picodesk.store import Route
 
 INCLUDE, MAYBE, EXCLUDE = Verdict.INCLUDE, Verdict.MAYBE, Verdict.EXCLUDE

@@ -3,7 +3,7 @@ import pytest
 from picodesk import review as verbs
 from picodesk.domain import Cancelled, Decision, Record, UserError, Verdict
 from picodesk.review import Review, State, View
-from picodesk.review._reporting import flow
+from picodesk.review._handing_in.reporting import flow
 from picodesk.store import NotSaved, Route, backups_of
 
 INCLUDE, MAYBE, EXCLUDE = Verdict.INCLUDE, Verdict.MAYBE, Verdict.EXCLUDE
@@ -45,7 +45,7 @@ def test_a_cancelled_import_leaves_nothing_and_its_ids_are_not_reused(small_revi
     with Review(small_review.path) as again:
         assert everything(again) == before
         assert not again.file.library.has_leftovers()
-        assert again.file.library.annotations() == {}
+        assert again.file.log.events(range(100)) == []
     verbs.import_files(small_review, [export_of([study(300)])])
     assert max(small_review.ledger.outlines) > 210
 

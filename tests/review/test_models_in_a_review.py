@@ -8,8 +8,8 @@ import pytest
 from picodesk import review as verbs
 from picodesk.domain import RESOURCES, Element, PredictiveWord, UserError, Verdict
 from picodesk.review import Review, TaggerChoice, View
-from picodesk.review._ranking import Ranker
-from picodesk.review._tagging import Tagging
+from picodesk.review._ranking.ranker import Ranker
+from picodesk.review._tagging.tagging import Tagging
 from picodesk.store import Route
 
 ABSTRACT = (
@@ -64,7 +64,7 @@ def test_a_damaged_model_is_a_message_and_screening_goes_on(small_review, tmp_pa
         verbs.tag_review(small_review, folder=folder)
     verbs.decide(small_review, [1], Verdict.INCLUDE, Route.QUEUE)
     assert verbs.export_records(small_review, tmp_path / "all.csv") == 10
-    assert small_review.settings.taggers_used == ()
+    assert small_review.ledger.events.of_kind("tagger") == []
 
 
 def test_the_order_is_random_until_there_are_criteria_or_decisions(review):

@@ -28,7 +28,7 @@ def they_decide(copy, numbers, verdict):
 
 def test_a_blind_copy_is_shuffled_and_holds_no_trace_of_the_first_reviewer(review_of, study, tmp_path):
     review = review_of(map(study, range(1, 31)))
-    review.configure(question="Does it work?", include_terms=("telltale-term",))
+    review.configure(question="Does it work?", include_terms=("trial",), known_includes=("telltale-title",))
     verbs.decide(review, [1], INCLUDE, Route.QUEUE)
     verbs.decide(review, [2], EXCLUDE, Route.QUEUE, reasons=["telltale-reason"])
     verbs.annotate(review, 1, "telltale-note", ["telltale-tag"])
@@ -43,7 +43,7 @@ def test_a_blind_copy_is_shuffled_and_holds_no_trace_of_the_first_reviewer(revie
         assert not any(trace in path.read_bytes() for trace in (b"telltale", b"Reviewer A", b"PicoDesk:"))
     with Review(path) as copy:
         assert (copy.ledger.decisions, copy.scores.by_id) == ({}, {})
-        assert copy.settings.question == "Does it work?"
+        assert (copy.settings.question, copy.settings.include_terms) == ("Does it work?", ("trial",))
         assert theirs(copy, range(1, 31)) != list(range(1, 31))
 
 
@@ -110,14 +110,15 @@ def test_merging_twice_changes_neither_file(small_review, colleague):
     assert (small_review.path.read_bytes(), colleague.path.read_bytes()) == (our_bytes, their_bytes)
 
 
-def test_a_settlement_survives_a_new_merge(small_review, colleague):
+def test_a_settlement_covers_the_verdicts_that_it_saw_and_no_others(small_review, colleague):
     verbs.decide(small_review, [1], INCLUDE, Route.QUEUE)
     they_decide(colleague, [1], EXCLUDE)
     verbs.merge(small_review, colleague.path)
     verbs.decide(small_review, [1], INCLUDE, Route.FILTER)
-    they_decide(colleague, [1], MAYBE)
     assert verbs.merge(small_review, colleague.path).open_conflicts == 0
     assert small_review.record(1).verdict is INCLUDE
+    they_decide(colleague, [1], MAYBE)
+    assert verbs.merge(small_review, colleague.path).open_conflicts == 1
 
 
 def test_a_colleagues_change_undo_and_redo_follow_them(small_review, colleague):

@@ -14,7 +14,6 @@ import pytest
 
 from picodesk import review as verbs
 from picodesk.domain import UserError, Verdict
-from picodesk.lab.durability._work import next_format
 from picodesk.review import Review, State
 from picodesk.store import DamagedReview, Route, _schema, back_up, backups_of
 from picodesk.store._connection import writable_uri
@@ -51,12 +50,16 @@ def test_the_saved_file_of_each_format_still_opens(version, review_of, tmp_path)
     assert dict(query(path, schema)) == dict(query(review_of().path, schema))
 
 
-def test_an_upgrade_is_backed_up_first_and_the_older_version_then_refuses_the_file(small_review):
+def test_an_upgrade_is_backed_up_first_and_the_older_version_then_refuses_the_file(small_review, monkeypatch):
     verbs.decide(small_review, [1], Verdict.INCLUDE, Route.QUEUE)
     path = small_review.path
     for _ in range(2):
-        with next_format(), Review(path) as upgraded:
-            assert verbs.for_full_text(upgraded) == [1]
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                _schema, "STEPS", [*_schema.STEPS, lambda db: db.execute("CREATE TABLE later (id)")]
+            )
+            with Review(path) as upgraded:
+                assert verbs.for_full_text(upgraded) == [1]
     [backup] = backups_of(path)
     assert backup.before_upgrade
     with Review(backup.path) as before:
@@ -94,7 +97,7 @@ def test_a_file_that_is_not_a_review_is_named_and_left_alone(tmp_path, content):
     "script",
     [
         "CREATE TRIGGER t AFTER INSERT ON decisions BEGIN DELETE FROM refs; END",
-        "DROP TABLE annotations; CREATE VIEW annotations AS SELECT 1 AS ref_id, '' AS note, '[]' AS tags",
+        "DROP TABLE originals; CREATE VIEW originals AS SELECT 1 AS ref_id, '[]' AS fields",
         "CREATE TRIGGER t AFTER INSERT ON decisions BEGIN DELETE FROM refs; END;"
         "PRAGMA writable_schema = ON; UPDATE sqlite_master SET type = 'TRIGGER' WHERE name = 't'",
     ],

@@ -40,14 +40,13 @@ def edit_criteria(parent: QWidget, session: Session, *, is_new: bool = False) ->
     def save() -> None:
         if is_new:
             use_name(session, name.text())
-        session.configure(
+        session.review.configure(
             **{key: edit.toPlainText().strip() for key, edit in texts.items()},
             designs=tuple(key for key, box in designs.items() if box.isChecked()),
             known_includes=lines_of(known),
         )
         if session.review.ledger.outlines:
             include_known_studies(session)
-            session.background.rerank()
 
     return Dialog(
         parent,
@@ -67,9 +66,6 @@ def edit_criteria(parent: QWidget, session: Session, *, is_new: bool = False) ->
 
 def include_known_studies(session: Session) -> None:
     def report(found: int) -> None:
-        session.background.changed()
-        session.synced.emit()
-        session.changed.emit()
         waiting = len(session.review.settings.known_includes)
         missing = f" {waiting:,} not found yet; each import looks again." * bool(waiting)
         session.announced.emit(f"Included {counted(found, 'known study', 'known studies')}.{missing}")

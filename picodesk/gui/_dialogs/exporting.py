@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from picodesk.review import export_by_decision, export_records, export_spans, for_full_text, write_report
 
+from .._browser import Browser
 from .._kit.dialog import Dialog, choose_folder, choose_target
 from .._kit.widgets import choice, counted, form, label
-from .._screening.browser import Browser
 from .._session import Session
 
 _FORMATS = {

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from picodesk.review import UNSCREENED, Advice, State, View, advise, draw_sample, finish, in_view
 
+from .._browser import Browser
 from .._kit.dialog import Dialog, tell
 from .._kit.widgets import Offer, counted, form, label, number
-from .._screening.browser import Browser
 from .exporting import report
 
 _USUAL_SAMPLE = 200
@@ -23,16 +23,14 @@ def ask_for_sample(parent: QWidget, browser: Browser) -> None:
     size = number("Sample size", min(_USUAL_SAMPLE, unread), 1, unread)
 
     def draw() -> None:
-        session.apply(draw_sample, size.value())
-        session.configured.emit()
-        session.background.advise()
+        draw_sample(session.review, size.value())
         browser.select(view=View.SAMPLE, query="")
 
     about = (
         f"Screen a random sample of the {unread:,} unread, and Progress gives an upper bound on the "
         "includes left among them. A larger sample gives a tighter bound."
     )
-    about += " This replaces the earlier sample." * bool(session.review.settings.sample)
+    about += " The report gives the earlier samples too." * bool(in_view(session.review, View.SAMPLE))
     Dialog(parent, "Random sample", label(about, "muted"), form(size), yes="Draw it", then=draw)
 
 
@@ -75,7 +73,7 @@ def _ask(parent: QWidget, browser: Browser, advice: Advice, little_text: int) ->
             offers[-1].say(f"{text}: {count:,}.", "Screen these first", partial(go_to, view))
 
     def record() -> None:
-        session.apply(finish, advice)
+        finish(session.review)
         report(parent, session)
 
     summary = (
@@ -83,7 +81,7 @@ def _ask(parent: QWidget, browser: Browser, advice: Advice, little_text: int) ->
         f"{advice.unscreened:,} left unscreened."
     )
     consequence = (
-        "Finishing records today's date, these counts and the test's result. You can still go on later."
+        "Finishing records today's date and the stopping rule. It lapses if you go on, or change a decision."
     )
     consequence += " The report will say that the stopping rule was not met." * (not advice.met)
     dialog = Dialog(

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from picodesk.domain import Record, UserError
 from picodesk.review import Twins, annotate, group, likely_twins, paste_abstract
 
+from .._browser import Browser
 from .._kit.dialog import Dialog
 from .._kit.table import Table
 from .._kit.widgets import form, label, line_edit, shortened, text_edit
-from .._screening.browser import Browser
-from .._screening.wording import byline, title_of
+from .._wording import byline, title_of
 
 
 def _heading(record: Record) -> QWidget:
@@ -27,8 +27,7 @@ def edit_note(parent: QWidget, browser: Browser) -> None:
     tags = line_edit("Tags", ", ".join(record.tags), "background, ask the authors")
 
     def save() -> None:
-        browser.session.apply(annotate, record.id, note.toPlainText(), tags.text().split(","))
-        browser.reopen()
+        annotate(browser.review, record.id, note.toPlainText(), tags.text().split(","), undoable=True)
 
     Dialog(parent, "Note and tags", _heading(record), form(note, tags), yes="Save", then=save, width=540)
     note.setFocus()
@@ -42,8 +41,7 @@ def ask_for_abstract(parent: QWidget, browser: Browser) -> None:
     def save() -> None:
         if not abstract.toPlainText().strip():
             raise UserError("The box is empty.")
-        browser.session.apply(paste_abstract, record.id, abstract.toPlainText())
-        browser.reopen()
+        paste_abstract(browser.review, record.id, abstract.toPlainText())
 
     Dialog(parent, "Paste an abstract", _heading(record), abstract, yes="Save", then=save, width=640)
     abstract.setFocus()
@@ -56,17 +54,14 @@ def mark_duplicate(parent: QWidget, browser: Browser) -> None:
         return
 
     def join(other_id: int) -> None:
-        session.apply(group, record.id, other_id)
+        group(session.review, record.id, other_id)
         session.announced.emit(f"Grouped #{record.id} with #{other_id}. Ctrl+Z undoes it.")
-        session.synced.emit()
-        browser.move_past(record.id, other_id)
+        browser.select(opening=browser.after(record.id, other_id))
 
     def choose(twins: Twins) -> None:
         if twins.obvious:
-            try:
+            with session.showing_failures():
                 join(twins.obvious)
-            except UserError as error:
-                session.failed.emit(error)
             return
         table = Table[Record](
             "The closest titles",

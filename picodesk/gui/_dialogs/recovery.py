@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from picodesk.domain import UserError
-from picodesk.store import Backup, backups_of
+from picodesk.review import Backup, backups_of
 
 from .._kit.dialog import Dialog, choose_target, tell
 from .._kit.table import Table

@@ -5,11 +5,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from picodesk.domain import UserError, Verdict
-from picodesk.review import Review, decide_in_bulk, listing, preview_bulk
+from picodesk.review import decide_in_bulk, listing, preview_bulk
 
+from .._browser import Browser
 from .._kit.dialog import Dialog, tell
 from .._kit.widgets import choice, counted, form, label, line_edit, shortened
-from .._screening.browser import Browser
 from .._session import Session
 
 _VERDICTS = {Verdict.EXCLUDE.value: "Exclude", Verdict.MAYBE.value: "Maybe", Verdict.INCLUDE.value: "Include"}
@@ -27,7 +27,7 @@ def save_search(parent: QWidget, browser: Browser) -> None:
         saved, key = session.review.settings.saved_searches, name.text().strip()
         if not key or saved.get(key, query) != query:
             raise UserError("Give it a name that no other saved search has.")
-        session.configure(saved_searches=saved | {key: query})
+        session.review.configure(saved_searches=saved | {key: query})
 
     Dialog(
         parent, "Save this search", label(shortened(query, 400), "muted"), form(name), yes="Save", then=save
@@ -36,8 +36,8 @@ def save_search(parent: QWidget, browser: Browser) -> None:
 
 def forget_search(session: Session, name: str) -> None:
     saved = session.review.settings.saved_searches
-    if session.attempt(Review.configure, saved_searches={key: saved[key] for key in saved if key != name}):
-        session.configured.emit()
+    with session.showing_failures():
+        session.review.configure(saved_searches={key: saved[key] for key in saved if key != name})
 
 
 def confirm_bulk_decision(parent: QWidget, browser: Browser) -> None:

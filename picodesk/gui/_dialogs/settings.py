@@ -34,7 +34,7 @@ def edit_reasons(parent: QWidget, session: Session) -> None:
             raise UserError(
                 f"There is a key for {MOST_REASONS} reasons, and these are {len(lines_of(edit))}."
             )
-        session.configure(reasons=lines_of(edit))
+        session.review.configure(reasons=lines_of(edit))
 
     about = "One on each line. They take the keys 1 to 9 in this order. Earlier decisions keep their wording."
     Dialog(parent, "Exclusion reasons", label(about, "muted"), edit, yes="Save", then=save)
@@ -48,7 +48,7 @@ def edit_terms(parent: QWidget, session: Session) -> None:
     def save() -> None:
         if len(lines_of(wanted) + lines_of(unwanted)) > _MOST_TERMS:
             raise UserError(f"The two lists can hold {_MOST_TERMS:,} terms between them.")
-        session.configure(include_terms=lines_of(wanted), exclude_terms=lines_of(unwanted))
+        session.review.configure(include_terms=lines_of(wanted), exclude_terms=lines_of(unwanted))
 
     Dialog(
         parent,
@@ -87,12 +87,11 @@ def edit_ranking(parent: QWidget, session: Session) -> None:
     confidence = _percentage("Confidence", settings.confidence)
 
     def save() -> None:
-        session.configure(
+        session.review.configure(
             batch_size=batch.value(),
             recall_target=round(target.value() / 100, 3),
             confidence=round(confidence.value() / 100, 3),
         )
-        session.background.advise()
 
     about = (
         "You are advised to stop once you have, with this confidence, found this share of all the includes. "
@@ -123,7 +122,6 @@ def edit_preferences(parent: QWidget, session: Session) -> None:
         preferences.set("tagger/folder", folder.text().strip())
         if tagger_choice(preferences) != before:
             session.background.use_tagger(tagger_choice(preferences))
-        session.configured.emit()
 
     about = "Your name is saved with each new decision. A change of model tags the library again."
     about += f" Tagging last ran on {session.device}." * bool(session.device)
@@ -141,11 +139,3 @@ def edit_preferences(parent: QWidget, session: Session) -> None:
 def use_name(session: Session, name: str) -> None:
     session.review.reviewer = name.strip()
     session.preferences.set("reviewer", name.strip())
-
-
-def ask_for_name(parent: QWidget, session: Session) -> None:
-    name = line_edit("Your name", session.review.reviewer)
-    name.selectAll()
-    about = "This is a blind copy of a colleague's review. Your name tells your decisions from theirs."
-    content = (label(about, "muted"), form(name))
-    Dialog(parent, "Who is screening?", *content, yes="Start", then=lambda: use_name(session, name.text()))

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QFrame, QScrollArea, QWidget
 
-from picodesk.store import Source
+from picodesk.review import Source
 
 from .._kit.widgets import choice, column, counted, frame, label, line_edit, row, scrolling, text_edit
 

@@ -4,8 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from picodesk.review import decided_in_source, describe_source, remove_source
-from picodesk.store import Source
+from picodesk.review import Source, decided_in_source, describe_source, remove_source
 
 from .._kit.dialog import Dialog, ask, tell
 from .._kit.widgets import button, counted
@@ -28,8 +27,7 @@ def edit_sources(parent: QWidget, session: Session) -> None:
     def save() -> None:
         for source, card in zip(sources, cards, strict=True):
             if (new := card.described()) != source:
-                session.apply(describe_source, source.id, new.database, new.kind, new.search_date)
-        session.configured.emit()
+                describe_source(session.review, source.id, new.database, new.kind, new.search_date)
 
     def remove(source: Source) -> None:
         dialog.accept()

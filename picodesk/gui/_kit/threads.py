@@ -16,7 +16,7 @@ _COLLECT_MILLISECONDS = 1000
 _FULL_COLLECTION_EVERY = 300
 
 
-class _Courier(QObject):
+class _Poster(QObject):
     posted = Signal(object)
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class _Courier(QObject):
 @cache
 def poster() -> Callable[[Callable[[], object]], None]:
     """Ask for it on the window's thread. From any thread, it then has a function called on the window's."""
-    return _Courier().posted.emit
+    return _Poster().posted.emit
 
 
 def collect_garbage_on_this_thread(owner: QObject) -> None:
@@ -42,8 +42,8 @@ def collect_garbage_on_this_thread(owner: QObject) -> None:
     timer.start()
 
 
-class Errands(threading.Thread):
-    """Runs short jobs in turn. Of those under one key, only the latest is run or answered."""
+class RequestThread(threading.Thread):
+    """Runs short requests in turn. Of those under one key, only the latest is run or answered."""
 
     def __init__(self, doing: str, failed: Callable[[UserError], object]) -> None:
         super().__init__(name=doing, daemon=True)
@@ -63,7 +63,7 @@ class Errands(threading.Thread):
     ) -> None:
         ticket = self._latest[key] = object()
 
-        def errand() -> None:
+        def request() -> None:
             try:
                 self._post(partial(self._answer, key, ticket, then, job()))
             except Exception as error:
@@ -71,7 +71,7 @@ class Errands(threading.Thread):
                 self._post(partial(self._answer, key, ticket, failed or self._failed, worded))
 
         with self._changed:
-            self._waiting[key] = errand
+            self._waiting[key] = request
             self._changed.notify()
 
     def is_busy(self, key: str) -> bool:
@@ -88,8 +88,8 @@ class Errands(threading.Thread):
                 self._changed.wait_for(lambda: self._waiting or self._closed)
                 if self._closed:
                     return
-                errand = self._waiting.pop(next(iter(self._waiting)))
-            errand()
+                request = self._waiting.pop(next(iter(self._waiting)))
+            request()
 
     def close(self) -> None:
         self._latest.clear()

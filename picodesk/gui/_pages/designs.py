@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QSlider
 from picodesk.review import DesignSpread, View, design_spread
 from picodesk.studytype import DESIGN_NAMES, OFFERED_DESIGNS, Classifier
 
+from .._browser import Browser
 from .._kit.charts import Chart, Series
 from .._kit.widgets import button, choice, counted, label, row
-from .._screening.browser import Browser
 from .page import Page
 
 _BAR_PERCENT = 2
@@ -67,7 +67,7 @@ class DesignsPage(Page):
         self.refresh_on(self.session.indexed, self.session.changed)
 
     def refresh(self) -> None:
-        self.session.background.hurry()
+        self.session.background.index_at_full_speed()
 
         def measure(design: str) -> DesignSpread:
             _classifier()

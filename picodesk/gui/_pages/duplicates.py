@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QTabBar
 
 from picodesk.review import Pair, Review, doubtful_pairs, group, keep_apart, ungroup
 
+from .._browser import Browser
 from .._kit.table import Table
 from .._kit.widgets import button, label, page_key, row
-from .._screening.browser import Browser
 from .comparison import Comparison
 from .page import Page
 
@@ -43,7 +43,7 @@ class DuplicatesPage(Page):
 
     def _title(self, ref_id: int) -> str:
         if ref_id not in self._titles:
-            self._titles |= self.session.review.file.library.column("title", [ref_id])
+            self._titles |= self.session.review.titles([ref_id])
         return self._titles.get(ref_id) or "(No title)"
 
     def refresh(self) -> None:
@@ -73,6 +73,7 @@ class DuplicatesPage(Page):
         )
 
     def _judge(self, verb: Callable[[Review, int, int], None]) -> None:
-        if (pair := self.table.chosen()) and self.session.attempt(verb, pair.first, pair.second):
-            self.refresh()
-            self.session.synced.emit()
+        if pair := self.table.chosen():
+            with self.session.showing_failures():
+                verb(self.session.review, pair.first, pair.second)
+                self.refresh()

@@ -1,18 +1,17 @@
 """Every decision, to search and to change."""
 
-from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from picodesk.domain import Verdict
-from picodesk.review import Review, decide, history
-from picodesk.store import Logged, Route
+from picodesk.domain import Stage, Verdict
+from picodesk.review import Logged, Review, Route, decide, history
+from picodesk.review._screening.deciding import verdict_at
 from picodesk.text import fold
 
+from .._browser import Browser
 from .._kit.table import Table
 from .._kit.widgets import button, counted, label, line_edit, row
-from .._screening.browser import Browser
+from .._wording import local_time, verdict_name
 from .page import Page
 
 
@@ -23,10 +22,12 @@ class Entry(NamedTuple):
 
 
 def _entries(review: Review, words: list[str]) -> list[Entry]:
-    ledger, decisions = review.ledger, history(review)
-    titles = review.file.library.column("title", list({ledger.head(d.ref_id) for d in decisions}))
+    ledger, decisions = review.ledger, history(review, list(Stage))
+    titles = review.titles({ledger.head(d.ref_id) for d in decisions})
     entries = [
-        Entry(d, titles.get(ledger.head(d.ref_id), ""), d in ledger.standing(d.ref_id).live)
+        Entry(
+            d, titles.get(ledger.head(d.ref_id), ""), d in ledger.at(Stage(d.stage)).standing(d.ref_id).live
+        )
         for d in decisions
     ]
     if not words:
@@ -40,12 +41,12 @@ def _entries(review: Review, words: list[str]) -> list[Entry]:
 
 
 def _cells(entry: Entry) -> tuple[str, ...]:
-    decision, when = entry.decision, ""
-    with suppress(ValueError, OverflowError, OSError):
-        when = f"{datetime.fromisoformat(decision.time).astimezone():%Y-%m-%d %H:%M}"
+    decision = entry.decision
     return (
-        when,
-        decision.verdict.capitalize() + " (changed)" * (not entry.is_in_effect),
+        local_time(decision.time),
+        "Full text: " * (decision.stage == Stage.FULL_TEXT)
+        + verdict_name(decision.verdict)
+        + " (changed)" * (not entry.is_in_effect),
         f"#{decision.ref_id}  {entry.title}",
         ", ".join(decision.reasons),
         decision.reviewer,
@@ -64,7 +65,7 @@ class HistoryPage(Page):
         self.search.setClearButtonEnabled(True)
         self.search.setMinimumWidth(340)
         headings = ("When", "Decision", "Reference", "Reasons", "Reviewer", "From")
-        self.table = Table[Entry]("Decisions", headings, _cells, widths=(17, 17, 0, 21, 13, 13))
+        self.table = Table[Entry]("Decisions", headings, _cells, widths=(17, 22, 0, 21, 13, 13))
         self.count = label(role="muted")
         changing = (label("Change to", "muted", wrap=False), *self.verdict_buttons(self._change))
         self.lay_out(
@@ -96,8 +97,14 @@ class HistoryPage(Page):
             self.browser.reveal(entry.decision.ref_id)
 
     def _change(self, verdict: Verdict) -> None:
-        if (entry := self.table.chosen()) and self.session.attempt(
-            decide, [entry.decision.ref_id], verdict, Route.FILTER
-        ):
-            self.session.announced.emit(f"Changed #{entry.decision.ref_id} to {verdict}.")
-            self.session.synced.emit()
+        if not (entry := self.table.chosen()):
+            return
+        ref_id, stage = entry.decision.ref_id, Stage(entry.decision.stage)
+
+        def change() -> None:
+            decide(self.session.review, [ref_id], verdict, Route.FILTER, stage=stage)
+            self.session.announced.emit(
+                f"Changed #{ref_id} to {verdict_name(verdict_at(stage, verdict)).lower()}."
+            )
+
+        self.browser.after_warning([ref_id], verdict, change, stage)

@@ -6,10 +6,10 @@ from picodesk.domain import PredictiveWord, UserError
 from picodesk.query import phrase_query
 from picodesk.review import PREDICTIVE_COLUMNS, View, export_predictive_words, predictive_row
 
+from .._browser import Browser
 from .._kit.dialog import choose_target
 from .._kit.table import Table
 from .._kit.widgets import button
-from .._screening.browser import Browser
 from .page import Page
 
 

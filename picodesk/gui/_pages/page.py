@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from picodesk.domain import Verdict
 
+from .._browser import Browser
 from .._kit.widgets import Item, Offer, button, column, frame, label, page_key, row
-from .._screening.browser import Browser
 
 
 class Page(QFrame):

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QGridLayout
 from picodesk.report import Course
 from picodesk.review import KEPT, SCREENED, UNSCREENED, Advice, finished_on, write_plots
 
+from .._browser import Browser
 from .._dialogs.exporting import write
 from .._dialogs.finishing import ask_for_sample, finish_screening
 from .._dialogs.settings import edit_ranking
 from .._kit.charts import Chart, Series
 from .._kit.dialog import Dialog, choose_target
 from .._kit.widgets import button, choice, column, counted, form, frame, label, row, show_text
-from .._screening.browser import Browser
 from .page import Page
 
 _MOST_POINTS = 1500

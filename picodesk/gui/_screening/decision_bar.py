@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy
 
 from picodesk.domain import Verdict
 
+from .._browser import Browser
 from .._dialogs.record import edit_note
 from .._dialogs.settings import MOST_REASONS
 from .._kit.widgets import button, clear, column, row, shortened, tooltip
-from .browser import Browser
 
 _REASON_COLUMNS = 4
 _LONGEST_REASON = 26
@@ -30,7 +30,7 @@ class DecisionBar(QFrame):
             made.setCheckable(True)
         self.skip = button("Skip", browser.skip, "flat", "Set aside for later (S)")
         self.note = button("Note", lambda: edit_note(self, browser), "flat", "Note and tags (N)")
-        self.undo = button("Undo", browser.undo, "flat")
+        self.undo = button("Undo", browser.undo_and_announce, "flat")
         self.reasons: dict[str, QPushButton] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(0)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from picodesk.domain import ELEMENT_NAMES
 from picodesk.review import Facet
 
+from .._browser import Browser
 from .._kit.theme import is_dark
 from .._kit.widgets import tooltip
 from ..spanview import element_colour
-from .browser import Browser
 
 _CATCH_UP_MILLISECONDS = 5000
 _QUERY = Qt.ItemDataRole.UserRole

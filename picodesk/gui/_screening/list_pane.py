@@ -8,10 +8,10 @@ from picodesk.query import QueryError
 from picodesk.review import View, can_learn
 from picodesk.studytype import DESIGN_NAMES, OFFERED_DESIGNS
 
+from .._browser import Browser
 from .._dialogs.about import show_search_help
 from .._dialogs.searches import confirm_bulk_decision, save_search
 from .._kit.widgets import Offer, button, choice, column, counted, frame, label, row, show_text
-from .browser import Browser
 from .facet_panel import FacetPanel
 from .reference_list import ReferenceList
 from .search_box import SearchBox

@@ -7,8 +7,8 @@ from picodesk.domain import ELEMENT_NAMES, Element, Explanation, Record, TextFie
 from picodesk.query import Words, query_words, search_hits, term_hits
 from picodesk.text import lemma_extents
 
+from .._browser import Browser
 from ..spanview import Mark, MarkKind
-from .browser import Browser
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QByteArray
 from PySide6.QtWidgets import QSplitter
 
-from .browser import Browser
+from .._browser import Browser
 from .list_pane import ListPane
 from .reading_pane import ReadingPane
 from .sidebar import Sidebar

@@ -11,6 +11,7 @@ from picodesk.query import phrase_query
 from picodesk.review import View
 from picodesk.studytype import DESIGN_NAMES
 
+from .._browser import Browser
 from .._dialogs.record import ask_for_abstract
 from .._kit.widgets import (
     Offer,
@@ -25,11 +26,10 @@ from .._kit.widgets import (
     show_text,
     tooltip,
 )
+from .._wording import STATES, citation, likely_designs, title_of
 from ..spanview import SpanMode, SpanText
-from .browser import Browser
 from .links import links_of
 from .marks import marks_for, rank_marks
-from .wording import STATES, citation, likely_designs, title_of
 
 _POINTS = 10.5
 _LONGEST_LINE = 400

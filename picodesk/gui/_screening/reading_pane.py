@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget
 from picodesk.domain import ELEMENT_NAMES, Element
 from picodesk.review import State, View
 
+from .._browser import Browser
 from .._kit.theme import is_dark
 from .._kit.widgets import Offer, button, column, counted, frame, row, scrolling
 from ..spanview import element_colour
-from .browser import Browser
 from .decision_bar import DecisionBar
 from .reader import Reader
 from .side_panels import CriteriaPanel, RankPanel, SummaryPanel
@@ -71,8 +71,7 @@ class ReadingPane(QFrame):
         self._side.setVisible(chosen in self.panels)
 
     def toggle_element(self, element: Element) -> None:
-        self._preferences.set(f"view/{element}", not self._preferences.get(f"view/{element}", True))
-        self._browser.session.configured.emit()
+        self._browser.session.prefer(f"view/{element}", not self._preferences.get(f"view/{element}", True))
 
     def _paint_legend(self) -> None:
         for element, switch in self._legend.items():

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from picodesk.domain import Record
 
+from .._browser import Browser
 from .._kit.theme import colours
 from .._kit.widgets import tooltip
-from .browser import Browser
+from .._wording import STATES, badge, byline, title_of
 from .marks import marks_for
 from .row_picture import PADDING, TITLE_LINES, Look, Row, row_picture
-from .wording import STATES, badge, byline, title_of
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

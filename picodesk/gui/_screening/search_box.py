@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
 from picodesk.review import Facet
 
-from .browser import Browser
+from .._browser import Browser
 
 _PAUSE_MILLISECONDS = 150
 _QUERY = Qt.ItemDataRole.UserRole

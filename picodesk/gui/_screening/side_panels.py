@@ -11,10 +11,10 @@ from picodesk.domain import Element, Explanation, Record, Span, WeightedTerm
 from picodesk.query import sample_size
 from picodesk.studytype import DESIGN_NAMES
 
+from .._browser import Browser
 from .._dialogs.criteria import edit_criteria
 from .._kit.charts import SignedBars
 from .._kit.widgets import button, column, label, shortened, show_text
-from .browser import Browser
 
 _MOST_PHRASES = 8
 _LONGEST_TEXT = 3000

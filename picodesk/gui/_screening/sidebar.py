@@ -6,11 +6,12 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from picodesk.review import Review, State, View, in_view
+from picodesk.review._stopping.samples import SAMPLE
 from picodesk.studytype import DESIGN_NAMES, OFFERED_DESIGNS
 
+from .._browser import Browser
 from .._dialogs.searches import forget_search
 from .._kit.widgets import tooltip
-from .browser import Browser
 
 _KEY = Qt.ItemDataRole.UserRole
 _SAVED = "saved:"
@@ -46,8 +47,11 @@ class Sidebar(QTreeWidget):
         self.customContextMenuRequested.connect(self._offer_menu)
         self.currentItemChanged.connect(self._choose)
         browser.redirected.connect(self._follow)
-        for signal in (self._session.synced, self._session.configured, self._session.indexed):
+        for signal in (self._session.configured, self._session.indexed):
             signal.connect(self._build)
+        self._session.on_change(
+            lambda c: c.library or c.groups or c.sources or c.has_events(SAMPLE), self._build
+        )
         self._session.changed.connect(self._count_states)
         self._build()
 

@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from picodesk.review import Review
 from picodesk.store import Route, backups_of
 
 from .._library import write_library
+from ._first_format import NOTE, write_as_format_1
 from ._work import (
     ACKNOWLEDGED,
     COLLEAGUE,
@@ -28,7 +29,6 @@ from ._work import (
     STARTED,
     UPDATE,
     Work,
-    next_format,
     work_until_killed,
 )
 
@@ -66,6 +66,7 @@ class Bench:
     def __init__(self, folder: Path, model: Path | None, seed: int) -> None:
         self._folder, self._model, self._chance = folder, model, random.Random(seed)
         self._original, self._path = folder / "original.picodesk", folder / REVIEW
+        self._first_format = folder / "format-1.picodesk"
         write_library(folder / "first.ris", [verbs.SAMPLE_LIBRARY], _REFERENCES, seed=seed)
         write_library(folder / UPDATE, [verbs.SAMPLE_LIBRARY], _REFERENCES, seed=seed + 1)
         with self._own_home(), Review.create(self._original) as review:
@@ -74,6 +75,10 @@ class Bench:
             verbs.save_blind_copy(review, folder / COLLEAGUE)
             with Review(folder / COLLEAGUE, "Colleague") as copy:
                 verbs.decide(copy, list(copy.ledger.outlines), Verdict.EXCLUDE, Route.QUEUE)
+            review.save_copy(folder / "merged.picodesk")
+            with Review(folder / "merged.picodesk") as merged:
+                verbs.merge(merged, folder / COLLEAGUE)
+            write_as_format_1(folder / "merged.picodesk", self._first_format)
 
     @contextmanager
     def _own_home(self) -> Iterator[None]:
@@ -91,7 +96,7 @@ class Bench:
         while tally.kills < kills:
             shutil.rmtree(self._folder / HOME, ignore_errors=True)
             Path(f"{self._path}-journal").unlink(missing_ok=True)
-            shutil.copyfile(self._original, self._path)
+            shutil.copyfile(self._first_format if work is Work.MIGRATING else self._original, self._path)
             with self._own_home():
                 run = self._run(work, seconds and self._chance.uniform(0, seconds))
                 if run.seconds is None:
@@ -100,8 +105,7 @@ class Bench:
                     tally.acknowledged += len(run.acknowledged - {_EARLIER})
                 seconds = run.seconds or seconds
                 try:
-                    with next_format() if work is Work.MIGRATING else nullcontext():
-                        tally.faults += faults_of(self._path, work, run.acknowledged)
+                    tally.faults += faults_of(self._path, work, run.acknowledged)
                 except UserError as error:
                     tally.faults.append(str(error))
         return tally
@@ -158,5 +162,7 @@ def faults_of(path: Path, work: Work, acknowledged: set[str]) -> list[str]:
         }
         verbs.decide(review, ids[:1], Verdict.MAYBE, Route.COMMAND)
     if work is Work.MIGRATING:
+        checks["the upgrade lost decisions"] = merged == _REFERENCES
+        checks["the upgrade lost or repeated notes"] = {record.note for record in records} == {NOTE}
         checks["no backup was made before the upgrade"] = any(b.before_upgrade for b in backups_of(path))
     return [fault for fault, holds in checks.items() if not holds]

@@ -4,17 +4,14 @@ import itertools
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from picodesk import review as verbs
 from picodesk.domain import Verdict
 from picodesk.review import Review
-from picodesk.store import Route, _schema
+from picodesk.store import Route
 
 REVIEW, UPDATE, COLLEAGUE, HOME = "review.picodesk", "update.ris", "colleague.picodesk", "home"
 STARTED, FINISHED, ACKNOWLEDGED, FAILED = "started", "finished", "acknowledged", "failed"
@@ -28,24 +25,6 @@ class Work(StrEnum):
     TAGGING = "tagging"
     MERGING = "merging"
     MIGRATING = "migrating"
-
-
-def _rehearsed_step(database: Any) -> None:
-    """Rewrites the largest tables. Run on a file that has had a part of it, it fails."""
-    for name in ("decisions", "refs", "ref_details", "originals"):
-        database.table(name).add_column("rehearsal", int)
-        database.table(name).transform(drop={"rehearsal"})
-        database.table(name).add_column("rehearsed", int)
-
-
-@contextmanager
-def next_format() -> Iterator[None]:
-    """Meanwhile this process is a later version, which upgrades the files that it opens."""
-    _schema.STEPS.append(_rehearsed_step)
-    try:
-        yield
-    finally:
-        _schema.STEPS.pop()
 
 
 def work_until_killed(pipe: Connection, folder: Path, work: Work, model: Path | None) -> None:
@@ -80,9 +59,8 @@ class _Victim:
 
     def do(self, work: Work, model: Path | None) -> None:
         if work is Work.MIGRATING:
-            with next_format():
-                self._tell(STARTED)
-                Review(self._folder / REVIEW).close()
+            self._tell(STARTED)
+            Review(self._folder / REVIEW).close()
             return self._tell(FINISHED)
         review, importer = Review(self._folder / REVIEW), verbs.Importer()
         files = [importer.read(self._folder / UPDATE)] if work is Work.IMPORTING else []

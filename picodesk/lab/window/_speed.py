@@ -33,7 +33,7 @@ def _watch_memory(process: subprocess.Popen, totals: list[float]) -> None:
 
 
 def _run(folder: Path, timings: dict[str, list[float]], *arguments: Path) -> None:
-    command = [sys.executable, "-m", "picodesk.gui._probe", *map(str, arguments)]
+    command = [sys.executable, "-m", "picodesk.lab.window._probe", *map(str, arguments)]
     start = closing = time.perf_counter()
     environment = os.environ | {"PICODESK_HOME": str(folder)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:

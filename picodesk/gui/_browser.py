@@ -1,0 +1,118 @@
+"""A worklist for the window: it lists off the window's thread, and tells the widgets with signals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from picodesk.domain import FullTextVerdict, Stage, Verdict
+from picodesk.review import Listing
+from picodesk.review._screening.deciding import full_text_warning
+from picodesk.review._screening.worklist import Selection, Worklist
+
+from ._session import Session
+
+_TAGGED_AHEAD = 12
+_CATCH_UP_MILLISECONDS = 3000
+
+
+class Browser(Worklist, QObject):
+    about_to_list = Signal()
+    listed = Signal()
+    about_to_remove = Signal(int)
+    removed = Signal()
+    opened = Signal()
+    # The user, or a link on another page, asked for another list.
+    redirected = Signal()
+    refused = Signal(object)
+
+    def __init__(self, session: Session, stage: Stage = Stage.ABSTRACT) -> None:
+        QObject.__init__(self, session)
+        Worklist.__init__(self, session.review, stage)
+        self.session = session
+        self.request_key = f"listing {stage}"
+        self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
+        self._catching_up.timeout.connect(self.refresh)
+        session.changed.connect(self.take_in)
+        session.indexed.connect(self._take_in_index)
+        session.preparing.connect(lambda _: self._catch_up_soon())
+        session.tagged.connect(lambda step: self._take_in_spans(step.just_tagged))
+
+    def select(self, *, opening: int | None = None, **changes: Any) -> None:
+        """With no `changes`, the user stays on whichever page they are on."""
+        super().select(opening=opening, **changes)
+        if changes:
+            self.redirected.emit()
+
+    def refresh(self) -> None:
+        job, then = partial(self.find, self.wanted), partial(self.take_listing, self.wanted)
+        self.session.lookups.ask(self.request_key, job, then, self.refused.emit)
+
+    def take_listing(self, selection: Selection, found: Listing) -> None:
+        if found.unseen.keys() - {"tagged"}:
+            self.session.background.index_at_full_speed()
+        super().take_listing(selection, found)
+
+    @contextmanager
+    def _while_listing(self) -> Iterator[None]:
+        self.about_to_list.emit()
+        yield
+        self.listed.emit()
+
+    @contextmanager
+    def _while_removing(self, row: int) -> Iterator[None]:
+        self.about_to_remove.emit(row)
+        yield
+        self.removed.emit()
+
+    def open(self, ref_id: int | None) -> None:
+        super().open(ref_id)
+        row = max(self.row, 0)
+        self.session.background.on_screen = self.ids[row : row + _TAGGED_AHEAD]
+        self.opened.emit()
+
+    def _take_in_index(self) -> None:
+        if self.wanted.query or "design:" in self.wanted.view + self.wanted.order:
+            self.refresh()
+        else:
+            self.reopen()
+
+    def _take_in_spans(self, ids: Sequence[int]) -> None:
+        if self.record and self.record.id in ids:
+            self.reopen()
+        self._catch_up_soon()
+
+    def _catch_up_soon(self) -> None:
+        if self.listing.unseen and not self._catching_up.isActive():
+            self._catching_up.start()
+
+    def decide(self, verdict: Verdict | FullTextVerdict, reasons: Sequence[str] = ()) -> None:
+        if self.record:
+            self.after_warning(
+                [self.record.id], verdict, partial(super().decide, verdict, reasons), self.stage
+            )
+
+    def after_warning(
+        self, ids: Sequence[int], verdict: str, decide: Callable[[], object], stage: Stage
+    ) -> None:
+        """Calls `decide`, but asks first if it would set a full-text decision aside."""
+
+        def attempt() -> None:
+            with self.session.showing_failures():
+                decide()
+
+        if warning := full_text_warning(self.review.ledger, ids, verdict, stage):
+            self.session.confirming.emit("Exclude it on its abstract?", warning, "Exclude", attempt)
+        else:
+            attempt()
+
+    def skip(self) -> None:
+        with self.session.showing_failures():
+            super().skip()
+
+    def undo_and_announce(self, *, again: bool = False) -> None:
+        with self.session.showing_failures():
+            if label := self.undo(again=again):
+                self.session.announced.emit(f"{'Redone' if again else 'Undone'}: {label}")

@@ -1,0 +1,1 @@
+"""What leaves the review: exports and the report."""

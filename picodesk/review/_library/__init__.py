@@ -1,0 +1,1 @@
+"""Bringing references in, and keeping them in order: imports, sources and duplicates."""

@@ -1,0 +1,89 @@
+"""Takes over the screening that imported files carry: votes, notes, and which records were one group."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from picodesk.domain import Decision, Stage
+from picodesk.store import SKIP, WITHDRAWN, Annotation, Event, Link, Logged, Outline, Route
+
+from .._state.groups import replay
+from .._state.ledger import Ledger
+from .._state.review import Review
+from .._state.votes import as_vote
+
+if TYPE_CHECKING:
+    from picodesk.formats import Entry
+
+
+class Adoption:
+    def __init__(self, review: Review, entries: Mapping[int, "Entry"]) -> None:
+        """`entries` are by their new ids."""
+        self._ledger, self._entries = review.ledger, entries
+        firsts = {}
+        if any(entry.group_key for entry in entries.values()):
+            present = self._ledger.outlines
+            firsts = {key: id_ for id_, key in review.file.library.uuids().items() if id_ in present}
+        # For each record of our own exports, the first record of its group: perhaps one that was here before.
+        self.first_of = {
+            id_: firsts.setdefault(e.group_key, id_) for id_, e in entries.items() if e.group_key
+        }
+
+    def joins(self) -> list[Link]:
+        return [
+            Link("join", id_, first, "Grouped in the file")
+            for id_, first in self.first_of.items()
+            if id_ != first
+        ]
+
+    def origin(self, ref_id: int) -> str:
+        """The review that exported it, if any. Groups that were apart there stay apart."""
+        return self._entries[ref_id].review_key if ref_id in self.first_of else ""
+
+    def notes(self) -> list[Event]:
+        firsts = {self.first_of.get(id_, id_): id_ for id_ in reversed(list(self._entries))}
+        entries = ((id_, self._entries[id_]) for id_ in sorted(firsts.values()))
+        return [event for id_, entry in entries for event in Annotation(entry.note, entry.tags).events(id_)]
+
+    def decisions(self, links: Sequence[Link]) -> list[Logged]:
+        """Each record of an exported group repeats its votes, and the group here may hold them already."""
+        ledger = self._ledger
+        outlines = dict.fromkeys((*ledger.outlines, *self._entries), Outline(0, False, []))
+        groups = replay((*ledger.links, *links), outlines)
+        held: dict[int, dict[Decision, str]] = {}
+        decisions: list[Logged] = []
+        for id_, entry in self._entries.items():
+            head = groups.head(id_)
+            if entry.group_key and head not in held:
+                held[head] = _votes_held(ledger, groups.members_of(id_))
+            decisions += _logged(id_, entry, held[head] if entry.group_key else {})
+        return decisions
+
+
+def _votes_held(ledger: Ledger, members: Sequence[int]) -> dict[Decision, str]:
+    logged = (d for stage in Stage for id_ in members for d in ledger.at(stage).decisions.get(id_, ()))
+    return {as_vote(d, settles=bool(d.settles)): d.uuid for d in logged if d.verdict not in (SKIP, WITHDRAWN)}
+
+
+def _logged(ref_id: int, entry: "Entry", held: dict[Decision, str]) -> Iterator[Logged]:
+    """The entry's votes that are not yet `held`, which gains them."""
+    overruled: dict[Stage, list[str]] = {stage: [] for stage in Stage}
+    for vote in entry.votes or entry.decisions:
+        if vote not in held:
+            held[vote] = str(uuid.uuid4())
+            yield Logged(
+                uuid=held[vote],
+                ref_id=ref_id,
+                reviewer=vote.reviewer,
+                time=vote.time,
+                verdict=vote.verdict,
+                reasons=vote.reasons,
+                route=Route.IMPORT if vote.query is None else Route.BULK,
+                query=vote.query or "",
+                replaces=tuple(overruled[vote.stage]) if vote.settles else (),
+                settles=vote.settles,
+                saw_abstract=vote.stage is Stage.FULL_TEXT or bool(entry.reference.abstract),
+                stage=vote.stage,
+            )
+        if not vote.settles:
+            overruled[vote.stage].append(held[vote])

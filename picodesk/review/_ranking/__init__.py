@@ -1,0 +1,1 @@
+"""Putting the likely includes first, and estimating study designs."""

@@ -1,0 +1,1 @@
+"""Reading and deciding, at either stage: lists, verdicts, notes and undo."""

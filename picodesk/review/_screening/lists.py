@@ -1,0 +1,141 @@
+"""The lists that a reviewer works through, and their order."""
+
+import math
+import zlib
+from collections.abc import Collection
+from enum import StrEnum
+from typing import NamedTuple
+
+from picodesk.domain import Stage
+from picodesk.query import LIKELY, Node
+from picodesk.store import Route
+from picodesk.text import fold
+
+from .._searching.matching import matching, parse_search, unseen
+from .._state.review import Review
+from .._state.standing import UNSCREENED, State
+from .._stopping.samples import in_latest_sample
+
+_SECOND_LOOK = 25
+_REGISTRY_JOURNALS = "journal:(clinicaltrials OR trialsearch OR isrctn)"
+
+
+class View(StrEnum):
+    """Besides these, each State, "source:ID" and "design:KEY" are views."""
+
+    QUEUE = "queue"
+    ALL = "all"
+    INCLUDED = "include"
+    MAYBE = "maybe"
+    EXCLUDED = "exclude"
+    CONFLICTS = "conflict"
+    SKIPPED = "skipped"
+    BULK = "bulk"
+    DUPLICATES = "duplicates"
+    LITTLE_TEXT = "little-text"
+    SECOND_LOOK = "second-look"
+    SAMPLE = "sample"
+
+
+class Listing(NamedTuple):
+    ids: list[int]
+    # Matches of the search that lie outside the view.
+    elsewhere: int
+    unseen: dict[str, int]
+    tree: Node | None
+
+
+def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collection[int]:
+    ledger = review.ledger
+    screening = ledger.at(stage)
+    match view.split(":", 1):
+        case [View.QUEUE]:
+            return screening.in_state({State.UNDECIDED})
+        case [View.ALL]:
+            return screening.candidates
+        case [View.DUPLICATES]:
+            return ledger.groups.head_of.keys() & ledger.outlines.keys()
+        case [View.LITTLE_TEXT]:
+            return _unread_with_little_text(review)
+        case [View.SECOND_LOOK]:
+            excluded = ledger.in_state({State.EXCLUDE}) & review.scores.by_id.keys()
+            once = [id_ for id_ in excluded if ledger.standings[id_].deciding[-1].route != Route.SECOND_LOOK]
+            return in_model_order(review, once)[:_SECOND_LOOK]
+        case [View.SAMPLE]:
+            return in_latest_sample(ledger)
+        case ["source", source_id]:
+            return ledger.heads(review.file.library.ids_of_source(int(source_id))).intersection(
+                screening.candidates
+            )
+        case ["design", design]:
+            return set(screening.candidates).intersection(
+                review.file.derived.ids_by_design(design, LIKELY, 1)
+            )
+    return screening.in_state({State(view)})
+
+
+def _unread_with_little_text(review: Review) -> set[int]:
+    ledger = review.ledger
+    registers = {source.id for source in ledger.sources if source.kind == "register"}
+    thin = {
+        id_
+        for id_, outline in ledger.outlines.items()
+        if not outline.has_abstract or outline.source_id in registers
+    }
+    return (thin | matching(review, parse_search(_REGISTRY_JOURNALS))) & ledger.in_state(UNSCREENED)
+
+
+def in_model_order(review: Review, ids: Collection[int]) -> list[int]:
+    """Best first. What the model has not scored follows, in a random order that is fixed for the review."""
+    wanted, scores = set(ids), review.scores.by_id
+    salt = zlib.crc32(review.settings.uuid.encode())
+    return [id_ for id_ in scores if id_ in wanted] + sorted(
+        wanted - scores.keys(), key=lambda id_: _shuffled(id_ + salt)
+    )
+
+
+def _shuffled(number: int) -> int:
+    """Multiply, fold and multiply, so that neighbouring ids land far apart."""
+    number = number * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
+    return (number ^ number >> 31) * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
+
+
+def ordered(review: Review, ids: Collection[int], order: str) -> list[int]:
+    """`order` is "model", "year" (newest first), "title", "import" or "design:KEY" (likeliest first)."""
+    if order == "model":
+        return in_model_order(review, ids)
+    listed = sorted(ids)
+    if order == "title":
+        titles = review.file.library.column("title", listed)
+        listed.sort(key=lambda id_: fold(titles.get(id_, "")).lstrip("[\"'“‘("))
+    elif order != "import":
+        library, derived = review.file.library, review.file.derived
+        values = (
+            library.column("year", listed) if order == "year" else derived.probabilities(order.split(":")[1])
+        )
+        listed.sort(key=lambda id_: -(values.get(id_) or -math.inf))
+    return listed
+
+
+def listing(
+    review: Review,
+    view: str = View.ALL,
+    query: str = "",
+    order: str = "model",
+    *,
+    stage: Stage = Stage.ABSTRACT,
+) -> Listing:
+    ids = in_view(review, view, stage)
+    if not query.strip():
+        return Listing(ordered(review, ids, order), 0, {}, None)
+    tree = parse_search(query)
+    found = matching(review, tree)
+    if stage != Stage.ABSTRACT:
+        found = found.intersection(review.ledger.at(stage).candidates)
+    if view == View.DUPLICATES:
+        here = {id_ for id_ in ids if review.ledger.head(id_) in found}
+        elsewhere = len(found - review.ledger.heads(here))
+    else:
+        here = found.intersection(ids)
+        elsewhere = len(found) - len(here)
+    return Listing(ordered(review, here, order), elsewhere, unseen(review, tree), tree)

@@ -1,0 +1,1 @@
+"""Finding references by their words, spans and properties."""

@@ -1,0 +1,1 @@
+"""Knowing when to stop: the advice, random samples and finishing."""

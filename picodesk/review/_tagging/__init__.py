@@ -1,0 +1,1 @@
+"""Marking populations, interventions and outcomes."""

@@ -1,0 +1,132 @@
+"""Tags the references that lack spans from the present model."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property, partial
+from operator import call
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from picodesk.domain import RESOURCES, Progress, UserError, no_progress
+from picodesk.store import INDEX_VERSION
+
+from .._screening.lists import in_model_order
+from .._state.review import Review
+
+if TYPE_CHECKING:
+    from picodesk.tagger import Tagger
+
+TAGGER = "tagger"
+
+
+@dataclass(frozen=True)
+class TaggerChoice:
+    """The user's own setting. It is never read from a review file, which may be a stranger's."""
+
+    device: str = "auto"
+    folder: Path | None = None
+    threads: int | None = None
+
+
+class TaggingStep(NamedTuple):
+    just_tagged: list[int]
+    remaining: int
+    # Empty until the model has been needed.
+    device: str
+    notices: list[str]
+
+
+def _fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    try:
+        for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.json")]):
+            digest.update(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Could not read the model in {folder}: {error.strerror}.") from error
+    return digest.hexdigest()[:12]
+
+
+class Tagging:
+    def __init__(self, review: Review, choice: TaggerChoice, *, batch: int = 256) -> None:
+        self._review, self._choice, self._batch = review, choice, batch
+        self._model = _fingerprint(choice.folder or RESOURCES / "tagger")
+        self._stamp = f"{self._model}/{INDEX_VERSION}"
+        self._planned_for: tuple[object, ...] = ()
+        self._waiting: dict[int, None] = {}
+
+    @classmethod
+    def of_file(cls, path: Path, choice: TaggerChoice) -> "Tagging":
+        """For a worker. Small batches keep its writes short and its answer to the screen quick."""
+        return cls(Review(path), choice, batch=32)
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from picodesk.tagger import Tagger
+
+        tagger = Tagger.load(self._choice.folder, self._choice.device, self._choice.threads)
+        name = f"{'user-supplied' if self._choice.folder else 'built-in'} model {self._model}"
+        self._review.log_once(TAGGER, {"name": name})
+        return tagger
+
+    def remaining(self) -> int:
+        review = self._review
+        review.sync()
+        plan = (review.ledger.outlines, review.scores)
+        if list(map(id, plan)) != list(map(id, self._planned_for)):
+            missing = review.ledger.outlines.keys() - review.file.derived.done("spans", self._stamp)
+            duplicates = missing & review.ledger.groups.head_of.keys()
+            self._waiting = dict.fromkeys(in_model_order(review, missing - duplicates) + sorted(duplicates))
+            self._planned_for = plan
+        return len(self._waiting)
+
+    def step(
+        self, on_screen: Sequence[int] = (), store: Callable[[Callable[[], None]], None] = call
+    ) -> TaggingStep:
+        """Tags one batch: what is on screen, or else what the reviewer will reach soonest.
+
+        `store` is handed the function that writes the spans.
+        """
+        if not self.remaining():
+            return TaggingStep([], 0, "", [])
+        ids = [id_ for id_ in on_screen if id_ in self._waiting]
+        ids = ids or [id_ for id_, _ in zip(self._waiting, range(self._batch), strict=False)]
+        references = self._review.file.library.references(ids)
+        spans = self._tagger.tag([(r.title, r.abstract) for r in references.values()])
+        by_id = dict(zip(references, spans, strict=True))
+        store(partial(self._review.file.derived.save_spans, self._stamp, references, by_id))
+        for id_ in ids:
+            self._waiting.pop(id_, None)
+        return TaggingStep(ids, len(self._waiting), self._tagger.device, self._tagger.take_notices())
+
+
+def tag_review(
+    review: Review,
+    *,
+    device: str = "auto",
+    folder: Path | None = None,
+    threads: int | None = None,
+    progress: Progress = no_progress,
+) -> TaggingStep:
+    """Tags everything. Returns the steps as one."""
+    tagging = Tagging(review, TaggerChoice(device, folder, threads))
+    whole = TaggingStep([], 0, "", [])
+    writes: list[Future[None]] = []
+
+    def finish_writing() -> None:
+        while writes:
+            writes.pop().result()
+
+    def store_during_the_next_batch(write: Callable[[], None]) -> None:
+        finish_writing()
+        writes.append(writer.submit(write))
+
+    with ThreadPoolExecutor(1) as writer:
+        while (step := tagging.step((), store_during_the_next_batch)).just_tagged:
+            whole.just_tagged.extend(step.just_tagged)
+            whole.notices.extend(step.notices)
+            whole = whole._replace(device=step.device)
+            progress(len(whole.just_tagged), len(whole.just_tagged) + step.remaining)
+        finish_writing()
+    return whole

@@ -1,0 +1,1 @@
+"""Working with a second reviewer: blind copies, merging and agreement."""

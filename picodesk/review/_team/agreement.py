@@ -1,0 +1,126 @@
+"""How far two reviewers agreed, on the references that both read independently."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+
+from picodesk.domain import FullTextVerdict, Stage, Verdict
+from picodesk.store import Logged, Route
+
+from .._state.ledger import Ledger
+from .._state.standing import State
+from .._state.votes import own_verdicts
+
+# Whether they screened in another file, and their name.
+_Person = tuple[bool, str]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    first: str
+    second: str
+    # Counts by the first reviewer's verdict and the second's.
+    table: Counter[tuple[str, str]]
+    # Excluded by one of the two, and settled as an include or a Maybe.
+    excludes_overturned: int
+    stage: Stage = Stage.ABSTRACT
+    # Some of the verdicts came with an imported file, which cannot show that they were blind.
+    imported: bool = False
+
+    def __str__(self) -> str:
+        read = f"{self.both_read:,} {'abstract' if self.stage is Stage.ABSTRACT else 'full text'}"
+        read += "s" * (self.both_read != 1)
+        if self.is_one_person:
+            return (
+                f"{self.first} screened {read} both here and in a copy. Under one name that is not a second "
+                "opinion, so the report gives no agreement."
+            )
+        differing = sum(count for (one, two), count in self.table.items() if one != two)
+        doubt = "a Maybe" if self.stage is Stage.ABSTRACT else "awaiting and ongoing"
+        kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
+        return (
+            f"{self.first} and {self.second} agreed on {1 - differing / self.both_read:.0%} of the {read} "
+            f"that both read, and differed on {differing:,}. With {doubt} counted as included, as in the "
+            f"report, they agreed on {self.observed:.0%}. Cohen's kappa: {kappa}. "
+            f"Excludes overturned: {self.excludes_overturned:,}."
+        )
+
+    @property
+    def is_one_person(self) -> bool:
+        return _plain(self.first) == _plain(self.second)
+
+    @property
+    def both_read(self) -> int:
+        return self.table.total()
+
+    @property
+    def two_by_two(self) -> tuple[int, int, int, int]:
+        """Kept by both, by the first alone, by the second alone, by neither. A Maybe is kept."""
+        kept: Counter[tuple[bool, bool]] = Counter()
+        for (one, two), count in self.table.items():
+            kept[one != Verdict.EXCLUDE, two != Verdict.EXCLUDE] += count
+        return kept[True, True], kept[True, False], kept[False, True], kept[False, False]
+
+    @property
+    def observed(self) -> float:
+        both, _, _, neither = self.two_by_two
+        return (both + neither) / self.both_read
+
+    @property
+    def kappa(self) -> float | None:
+        """Cohen's. Undefined where both kept everything, or both excluded everything."""
+        both, first, second, neither = self.two_by_two
+        by_chance = (
+            (both + first) * (both + second) + (neither + first) * (neither + second)
+        ) / self.both_read**2
+        return (self.observed - by_chance) / (1 - by_chance) if by_chance < 1 else None
+
+
+def agreements(ledger: Ledger, stage: Stage = Stage.ABSTRACT) -> list[Agreement]:
+    """One for each two reviewers, those with the most in common first."""
+    screening = ledger.at(stage)
+    own_names = {
+        _plain(d.reviewer)
+        for decisions in screening.decisions.values()
+        for d in decisions
+        if not d.merged and d.route != Route.IMPORT
+    }
+
+    def person_of(decision: Logged) -> _Person:
+        name = _plain(decision.reviewer)
+        return bool(decision.merged) or name not in own_names, name
+
+    pairs: dict[tuple[_Person, _Person], list[tuple[Logged, Logged, State]]] = defaultdict(list)
+    for head, standing in screening.standings.items():
+        if len(history := screening.history(head)) > 1:
+            verdicts = sorted(
+                item for item in own_verdicts(history, person_of).items() if _is_opinion(item[1])
+            )
+            for (first, one), (second, two) in combinations(verdicts, 2):
+                pairs[first, second].append((one, two, standing.state))
+    found = [_agreement(compared, stage) for compared in pairs.values()]
+    return sorted(found, key=lambda agreement: -agreement.both_read)
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _is_opinion(decision: Logged) -> bool:
+    """An imported verdict with no name may be anyone's, and a report not retrieved was not judged."""
+    is_anonymous = decision.route == Route.IMPORT and not decision.reviewer
+    return not is_anonymous and decision.verdict != FullTextVerdict.NOT_RETRIEVED
+
+
+def _agreement(compared: list[tuple[Logged, Logged, State]], stage: Stage) -> Agreement:
+    return Agreement(
+        first=compared[0][0].reviewer or "Unnamed",
+        second=compared[0][1].reviewer or "Unnamed",
+        table=Counter((one.verdict, two.verdict) for one, two, _ in compared),
+        excludes_overturned=sum(
+            Verdict.EXCLUDE in (one.verdict, two.verdict) and state in (State.INCLUDE, State.MAYBE)
+            for one, two, state in compared
+        ),
+        stage=stage,
+        imported=any(Route.IMPORT in (one.route, two.route) for one, two, _ in compared),
+    )
