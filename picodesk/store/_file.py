@@ -61,11 +61,11 @@ class ReviewFile:
             _write_settings(database, {"uuid": str(uuid.uuid4()), **settings})
 
     @staticmethod
-    def create_if_absent(path: Path) -> None:
+    def create_if_absent(path: Path, settings: Mapping[str, Any] | None = None) -> None:
         """Of two commands that start at once, the second must not replace what the first has made."""
         with claimed(path, "creating", f"Another program is creating {path}.", seconds=PATIENCE_SECONDS):
             if not os.path.lexists(path):
-                ReviewFile.create(path, {})
+                ReviewFile.create(path, settings or {})
 
     def settings(self) -> dict[str, Any]:
         rows = self._connection.rows("SELECT key, value FROM settings")

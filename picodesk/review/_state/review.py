@@ -14,7 +14,7 @@ from picodesk.store import PATIENCE_SECONDS, Event, Link, Logged, ReviewFile, Sc
 from .change import Change, change_between
 from .ledger import Ledger
 from .records import RecordReader
-from .settings import check_limits, settings_from
+from .settings import OF_A_NEW_REVIEW, check_limits, settings_from
 from .typed import storable
 
 
@@ -40,12 +40,12 @@ class Review:
     @classmethod
     def create(cls, path: Path, reviewer: str = "", settings: Mapping[str, Any] | None = None) -> Self:
         """Replaces whatever is at `path`."""
-        ReviewFile.create(path, settings or {})
+        ReviewFile.create(path, {**OF_A_NEW_REVIEW, **(settings or {})})
         return cls(path, reviewer)
 
     @classmethod
     def open_or_create(cls, path: Path, reviewer: str = "") -> Self:
-        ReviewFile.create_if_absent(path)
+        ReviewFile.create_if_absent(path, OF_A_NEW_REVIEW)
         return cls(path, reviewer)
 
     def __enter__(self) -> Self:

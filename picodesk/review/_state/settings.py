@@ -15,6 +15,7 @@ DEFAULT_REASONS = (
     "Wrong publication type",
     "Not in humans",
 )
+OF_A_NEW_REVIEW = {"stopping_rule": "calibrated"}
 LIMITS = {"batch_size": (1, 100), "recall_target": (0.5, 0.999), "confidence": (0.5, 0.999)}
 
 
@@ -28,6 +29,9 @@ class Settings:
     intervention: str = ""
     outcome: str = ""
     designs: tuple[str, ...] = ()
+    comparator: str = ""
+    inclusion: tuple[str, ...] = ()
+    exclusion: tuple[str, ...] = ()
     # Known includes, as titles, DOIs or PMIDs, that no import has brought yet.
     known_includes: tuple[str, ...] = ()
     reasons: tuple[str, ...] = DEFAULT_REASONS
@@ -37,6 +41,8 @@ class Settings:
     batch_size: int = 25
     recall_target: float = 0.95
     confidence: float = 0.95
+    # "calibrated" or "strict". A review from before there was a choice has the strict test.
+    stopping_rule: str = "strict"
     # Groups of the reviewer's own, the added terms that they dropped, and the saved searches that use them.
     synonyms: tuple[str, ...] = ()
     dropped_synonyms: dict[str, str] = field(default_factory=dict)
@@ -44,7 +50,7 @@ class Settings:
 
     @property
     def criteria(self) -> Criteria:
-        return Criteria(self.question, self.population, self.intervention, self.outcome, self.designs)
+        return Criteria(**{criterion.name: getattr(self, criterion.name) for criterion in fields(Criteria)})
 
     @property
     def lineage(self) -> str:
