@@ -1,8 +1,9 @@
 """Bibliographic files in and out."""
 
 from ._attachments import file_links as file_links
+from ._common.encodings import ENCODINGS as ENCODINGS
 from ._common.limits import MAX_REFERENCES
-from ._common.lists import split_authors as split_authors
+from ._common.names import split_authors as split_authors
 from ._common.values import find_doi as find_doi
 from ._common.values import find_pmid as find_pmid
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns

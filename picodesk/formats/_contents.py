@@ -45,6 +45,8 @@ class FileContents:
     # "database", "register" or "other".
     kind: str = "database"
     warnings: list[str] = field(default_factory=list)
+    # What its text was read as; "" for a workbook or a project.
+    encoding: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,14 +9,9 @@ from picodesk.domain import Decision, FullTextVerdict, Reference, Stage, Verdict
 
 from ._common.column_names import column_key
 from ._contents import Entry, FileContents
+from ._readers import FORMATS
 
-_BY_FORMAT = {
-    "medline": "PubMed",
-    "pubmed-xml": "PubMed",
-    "pubmed-summary": "PubMed",
-    "wos-text": "Web of Science",
-    "wos-tab": "Web of Science",
-}
+_BY_FORMAT = {format.name: format.database for format in FORMATS} | {"wos-tab": "Web of Science"}
 _BY_COLUMN = {
     "nctnumber": "ClinicalTrials.gov",
     "trialid": "WHO ICTRP",
@@ -24,6 +19,11 @@ _BY_COLUMN = {
     "journalbook": "PubMed",
     "eid": "Scopus",
     "pui": "Embase",
+    "medlinepmid": "Embase",
+    "authorshipsauthordisplayname": "OpenAlex",
+    "title题名": "CNKI",
+    "itemdoi": "SpringerLink",
+    "ieeeterms": "IEEE Xplore",
     "utuniquewosid": "Web of Science",
 }
 _REGISTERS = ("ClinicalTrials.gov", "WHO ICTRP")
@@ -37,11 +37,16 @@ _BY_SIGN = {
     "Web of Science": r"^WOS:",
     "MEDLINE": r"^(?:ovid )?medline|&D=(?:med|prem)|db=cmedm",
     "PubMed": r"^(?:nlm|pubmed)$",
+    "CNKI": r"^cnki$|cnki\.net",
+    "Google Scholar": r"^GS:|scholar\.google\.",
+    "OpenAlex": r"openalex\.org/W",
+    "Lens": r"lens\.org",
     "ProQuest": r"proquest\.com",
     "EBSCOhost": r"ebscohost",
 }
 _TELLING_FIELDS = frozenset(
     {"DB", "DP", "AN", "UR", "L2", "url", "source", "PLink", "%W", "%~"}
+    | {"DS", "Database Provider", "Database", "uid", "id", "Work ID", "CitesURL", "ID"}
     | {"remote-database-name", "remote-database-provider"}
 )
 _SAMPLE = 50

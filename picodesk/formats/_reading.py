@@ -1,17 +1,18 @@
 """Read a file of references, whatever it holds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 from picodesk.domain import Progress, UserError, no_progress
 
 from . import _provenance
-from ._common.limits import OverLimit, check_count
+from ._common.limits import check_count
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
-from ._parsing.sources import Source, unpack
-from ._recognising import recognise
+from ._parsing.archives import unpack
+from ._parsing.sources import Source
+from ._parts import Part, noted_in, parts_of
+from ._recognising import is_one_archive, recognise
 from ._tables import table
 
 _RECORDS_BETWEEN_REPORTS = 200
@@ -35,56 +36,27 @@ class _Tally:
 
 
 def read_file(
-    path: Path, *, mapping: Mapping[str, str] | None = None, progress: Progress = no_progress
+    path: Path,
+    *,
+    mapping: Mapping[str, str] | None = None,
+    progress: Progress = no_progress,
+    encoding: str = "",
 ) -> FileContents:
-    """`mapping` is {field: column} for a table. Other fields are guessed; one mapped to "" is not read."""
-    return _read_sources(path.name, unpack(path), mapping, progress)
+    """`mapping` is {field: column} for a table. Other fields are guessed; one mapped to "" is not read.
+
+    Without `encoding`, it is detected.
+    """
+    return _read_sources(path.name, unpack(path, encoding, is_one_archive), mapping or {}, progress)
 
 
 def read_text(text: str, name: str = "The pasted text") -> FileContents:
-    return _read_sources(name, [Source(name, text.encode(errors="replace"))], None, no_progress)
+    source = Source(name, f"{text}\n".encode(errors="replace"), named_encoding="utf-8")
+    return _read_sources(name, [source], {}, no_progress)
 
 
-def _read_sources(
-    name: str, sources: list[Source], mapping: Mapping[str, str] | None, progress: Progress
-) -> FileContents:
-    tally = _Tally(name, progress, sum(len(source.data) for source in sources))
-    parts: list[FileContents] = []
-    failures: list[UserError] = []
-    for source in sources:
-        try:
-            parts.append(_read_source(source, mapping or {}, tally))
-        except OverLimit:
-            raise
-        except UserError as error:
-            failures.append(error)
-        tally.earlier_bytes += len(source.data)
-    if not parts:
-        failures.sort(key=lambda failure: not isinstance(failure, UnknownColumns))
-        raise (
-            failures[0]
-            if failures
-            else UserError(f"{name} is an empty archive. Export the references again.")
-        )
-    progress(tally.total_bytes, tally.total_bytes)
-    entries = [entry for part in parts for entry in part.entries]
-    database = _provenance.guess_database(entries)
-    return FileContents(
-        entries,
-        [skipped for part in parts for skipped in part.skipped],
-        ", ".join(dict.fromkeys(part.format for part in parts)),
-        database,
-        _provenance.kind_of(database),
-        [
-            *(warning for part in parts for warning in part.warnings),
-            *(f"Left out: {error}" for error in failures),
-        ],
-    )
-
-
-def preview_table(path: Path) -> TablePreview:
+def preview_table(path: Path, *, encoding: str = "") -> TablePreview:
     """Of several tables in an archive, the first with a known title column, or else the first."""
-    sources = unpack(path)
+    sources = unpack(path, encoding, is_one_archive)
     previews = []
     for source in sources:
         try:
@@ -101,37 +73,59 @@ def preview_table(path: Path) -> TablePreview:
     return max(previews, key=lambda preview: "title" in preview.mapping)
 
 
-def _read_source(source: Source, mapping: Mapping[str, str], tally: _Tally) -> FileContents:
-    found = recognise(source, mapping)
-    items: Iterator[Entry | Skipped]
-    if isinstance(found, list):
-        format, items = (
-            found[0].format,
-            chain.from_iterable(table.read(source, sheet, mapping) for sheet in found),
+def _read_sources(
+    name: str, sources: list[Source], mapping: Mapping[str, str], progress: Progress
+) -> FileContents:
+    failures: list[UserError] = []
+    parts: list[Part] = []
+    for source in sources:
+        with noted_in(failures):
+            parts += parts_of(source, mapping, failures)
+    check_count(name, sum(part.expected_records for part in parts))
+    tally = _Tally(name, progress, sum(len(part.source.data) for part in parts))
+    read: list[FileContents] = []
+    for part in parts:
+        with noted_in(failures):
+            read.append(_read_part(part, mapping, tally))
+        tally.earlier_bytes += len(part.source.data)
+    if not read:
+        failures.sort(key=lambda failure: not isinstance(failure, UnknownColumns))
+        raise (
+            failures[0]
+            if failures
+            else UserError(f"{name} is an empty archive. Export the references again.")
         )
-    else:
-        check_count(tally.name, tally.records + source.data.count(found.once_a_record))
-        format, items = found.name, found.read(source)
-    contents = FileContents([], [], format, warnings=source.warnings)
-    for item in items:
+    progress(tally.total_bytes, tally.total_bytes)
+    entries = [entry for contents in read for entry in contents.entries]
+    database = _provenance.guess_database(entries)
+    warnings = [warning for source in sources for warning in source.warnings]
+    return FileContents(
+        entries,
+        [skipped for contents in read for skipped in contents.skipped],
+        ", ".join(dict.fromkeys(contents.format for contents in read)),
+        database,
+        _provenance.kind_of(database),
+        list(dict.fromkeys([*warnings, *(f"Left out: {error}" for error in failures)])),
+        parts[0].encoding,
+    )
+
+
+def _read_part(part: Part, mapping: Mapping[str, str], tally: _Tally) -> FileContents:
+    source = part.source
+    contents = FileContents([], [], part.format, warnings=source.warnings)
+    for item in part.items(mapping):
         tally.count(source)
         if isinstance(item, Entry):
             contents.entries.append(item)
         else:
-            contents.skipped.append(
-                Skipped(item.line, f"{source.name}: {item.reason}") if source.in_archive else item
-            )
+            reason = f"{source.name}: {item.reason}" if source.in_archive else item.reason
+            contents.skipped.append(Skipped(source.lines_before + item.line, reason))
     if not contents.entries:
         why = "".join(f" (line {first.line}: {first.reason})" for first in contents.skipped[:1])
         raise UserError(f"{source.name} holds no references{why}. Export them again.")
     if untitled := sum(not entry.reference.title for entry in contents.entries):
         contents.warnings.append(
             f"{source.name}: {untitled:,} of {len(contents.entries):,} records have no title."
-        )
-    if format != "xlsx" and source.encoding == "cp1252":
-        contents.warnings.append(
-            f"{source.name} is not UTF-8 and was read as Windows-1252. "
-            "If accents look wrong, export it again as UTF-8."
         )
     _provenance.adopt_covidence_list(source.name, contents)
     return contents

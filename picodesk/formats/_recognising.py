@@ -6,17 +6,25 @@ from collections.abc import Mapping
 from picodesk.domain import UserError
 
 from ._common.limits import entities_refused
-from ._parsing.format import Format
+from ._parsing.archives import names_inside
+from ._parsing.format import ArchiveFormat, Format
 from ._parsing.sources import Source
-from ._readers import FORMATS
-from ._tables import delimited, workbook
+from ._readers import ARCHIVE_FORMATS, FORMATS
+from ._tables import delimited, web_page, workbook
 from ._tables.table import Table
 
 _MARKUP = re.compile(r"\s*+<[?!a-zA-Z]")
 
 
-def recognise(source: Source, mapping: Mapping[str, str]) -> Format | list[Table]:
+def is_one_archive(names: list[str]) -> bool:
+    return any(format.fits(names) for format in ARCHIVE_FORMATS)
+
+
+def recognise(source: Source, mapping: Mapping[str, str]) -> Format | ArchiveFormat | list[Table]:
     if workbook.recognises(source.data):
+        names = names_inside(source) if source.data.startswith(b"PK") else []
+        if archive := next((format for format in ARCHIVE_FORMATS if format.fits(names)), None):
+            return archive
         if tables := workbook.tables(source, mapping):
             return tables
         raise UserError(
@@ -27,13 +35,17 @@ def recognise(source: Source, mapping: Mapping[str, str]) -> Format | list[Table
     if _MARKUP.match(head) and "<!ENTITY" in head:
         raise entities_refused(source.name)
     # Any field can quote another format, so the sign that comes first decides, and a table's header is one.
-    signs = {found.start(): format for format in FORMATS if (found := format.sign.search(head))}
-    if signs and not delimited.has_known_header(head[: min(signs)]):
-        return signs[min(signs)]
+    signs = [(found.start(), format) for format in FORMATS if (found := format.sign.search(head))]
+    if signs:
+        start, format = min(signs, key=lambda sign: (sign[0], sign[1].is_general))
+        if _MARKUP.match(head) or not delimited.has_known_header(head[:start]):
+            return format
     if _MARKUP.match(head):
+        if tables := web_page.tables(source, mapping):
+            return tables
         raise UserError(
-            f"{source.name} is a web page, or XML that is neither PubMed's nor EndNote's, or holds no "
-            "records. Export the references as RIS."
+            f"{source.name} is a web page, or XML that is not PubMed's, EndNote's or the WHO ICTRP's, or "
+            "holds no records. Export the references as RIS."
         )
     if not head.lstrip().startswith(("{", "[")) and (tables := delimited.tables(source, mapping)):
         return tables
@@ -46,10 +58,14 @@ def recognise(source: Source, mapping: Mapping[str, str]) -> Format | list[Table
 def _check_is_text(source: Source) -> None:
     if source.data.startswith(b"%PDF"):
         raise UserError(f"{source.name} is a PDF, not an export of references. Export the search as RIS.")
+    if source.data.startswith(b"SQLite format 3"):
+        raise UserError(
+            f"{source.name} is a program's database, not an export. Export its references as RIS."
+        )
     if not source.head.strip():
         raise UserError(f"{source.name} is empty. Export the references again.")
     if source.head.count("\0") > len(source.head) / 20:
         raise UserError(
-            f"{source.name} is a binary file, or UTF-16 without a byte order mark. "
+            f"{source.name} is a binary file, or is not in {source.encoding}. "
             "Export the search as RIS, in UTF-8."
         )

@@ -45,7 +45,7 @@ def test_an_archive_of_several_formats(read):
         (b"Dear colleague, here it is.\nBest wishes\n", "no format"),
         (b"<!DOCTYPE html><html>Sign in</html>", "web page"),
         (b"title,abstract\n", "no references"),
-        (b"TITLE,Tea\nAUTHOR NAMES,Author A.\nSOURCE,Tea J\nABSTRACT,Text\n", "one field a row"),
+        (b"SQLite format 3\0", "database"),
         (gzip.compress(RIS)[:-9], "cut short"),
         (zipped({"a.ris": RIS})[:-9], "cut short"),
         (zipped({"xl/workbook.xml": "<"}), "workbook"),
@@ -80,11 +80,28 @@ def test_the_size_limit_counts_unpacked_bytes(read, monkeypatch, pack):
         read(pack(RIS * 100))
 
 
-@pytest.mark.parametrize(("header", "record"), [(b"\n", RIS), (b"title,year\n", b"T,2019\n")])
+@pytest.mark.parametrize(
+    ("header", "record"),
+    [
+        (b"", RIS),
+        (b"\xef\xbb\xbf", b"TY - JOUR\rTI - T\r"),
+        (b"", b"PMID- 1\n"),
+        (b"title,year\r", b"T,2019\r"),
+    ],
+    ids=range(4),
+)
 def test_too_many_references_are_refused_before_any_is_parsed(read, header, record):
     reports = []
     with pytest.raises(UserError, match="500,000 references"):
         read(header + record * (MAX_REFERENCES + 1), progress=lambda *report: reports.append(report))
+    assert not reports
+
+
+def test_the_files_of_an_archive_are_counted_together_before_any_is_parsed(read):
+    reports = []
+    half = b"PMID- 1\n" * (MAX_REFERENCES // 2 + 1)
+    with pytest.raises(UserError, match="500,000 references"):
+        read(zipped({"a": half, "b": half}), progress=lambda *report: reports.append(report))
     assert not reports
 
 

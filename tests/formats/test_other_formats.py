@@ -225,7 +225,7 @@ def test_xml_entities_are_refused(read, entity):
 
 
 def test_a_broken_bibtex_entry_costs_only_itself(read):
-    contents = read("@article{a,\n title = {Open {brace},\n}\n" + BIBTEX)
+    contents = read("@article{a,\n title = {Never closed,\n" + BIBTEX)
     assert ([s.line for s in contents.skipped], len(contents.entries)) == ([1], 1)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from picodesk.text import fold
 
-from .values import one_line, safe
+from .characters import safe
+from .values import one_line
 
 _LABEL_WORDS = frozenset(
     {

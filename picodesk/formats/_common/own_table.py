@@ -11,6 +11,7 @@ from .votes import KEYS
 Cell = str | int | float
 
 PICO_COLUMNS = {element: f"{name} (machine-tagged)" for element, name in ELEMENT_NAMES.items()}
+SUMMARY_COLUMNS = tuple(f"{name} (machine-tagged)" for name in ("Comparator", "Sample size", "Design"))
 REFERENCE_COLUMNS = (
     *("title", "abstract", "authors", "year", "journal", "volume", "issue", "pages", "doi", "pmid"),
     *("keywords", "publication_types", "language", "url", "identifiers"),
@@ -19,7 +20,7 @@ SCREENING_COLUMNS = (
     *("id", "decision", "reasons", "note", "tags", "reviewer", "decided_at", "conflict", "included", "score"),
     *("source", "duplicate_group", "duplicate_of_id", *PICO_COLUMNS.values()),
     *("excluded_unread", "unread_query", "full_text", "full_text_reason", "files", "votes", *KEYS),
-    "registration",
+    *("registration", *SUMMARY_COLUMNS),
 )
 # Their cells hold JSON.
 VOTE_COLUMNS = ("conflict", "votes")

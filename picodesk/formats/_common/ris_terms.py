@@ -7,6 +7,7 @@ TYPE_NAMES = {
     "CHAP": "Book Chapter",
     "CONF": "Conference Proceedings",
     "CPAPER": "Conference Paper",
+    "UNPB": "Unpublished Work",
     "RPRT": "Report",
     "THES": "Thesis",
 }

@@ -1,32 +1,23 @@
 """Plain values out of the many ways that vendors write them."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from urllib.parse import unquote
 
+from .characters import safe
+from .markup import unescaped, without_markup
+
 # (tag or column, value), in the file's order.
 Fields = list[tuple[str, str]]
 
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_ENTITY = re.compile(r"&(?:amp;){0,9}((?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});)")
-# Only known tags, whose attributes have values: "p<0.05 and q>1" and "a<b and c>d" are text.
-_ATTRIBUTE = r"""\s{1,9}[\w:-]{1,40}=(?:"[^"<>]{0,999}"|'[^'<>]{0,999}'|[^\s"'<>]{1,999})"""
-_TAG = rf"</?(?:jats:)?(?:%s)(?:{_ATTRIBUTE}){{0,20}}\s?/?>"
-_BLOCK_TAG = re.compile(_TAG % "p|br|div|h[1-6]|li|ul|ol|sec|title|abstract|abstracttext", re.I)
-_INLINE_TAG = re.compile(
-    _TAG
-    % r"i|b|u|a|em|strong|su[bp]|inf|span|font|italic|bold|underline|scp?|small|ovid:\w{1,9}|mml:\w{1,20}",
-    re.I,
-)
-_EXPONENT = re.compile(r"(?<=\d)<sup>(?=[-−–+]?\d)", re.I)
 _PLACEHOLDER = re.compile(
     r"\W{0,3}(?:n/?a|n\.a|nan|(?<=#)(?:name|value|ref|div/0)|null|none|unknown|not available"
     r"|no abstracts?(?: (?:is |was )?(?:available|provided|found))?(?: for this (?:article|item|record))?"
     r"|(?:abstract|summary) (?:is )?(?:not available|unavailable|not provided|missing)"
-    r"|this (?:article|record) (?:has no|does not have an) abstract)?\W{0,3}",
+    r"|this (?:article|record) (?:has no|does not have an) abstract"
+    r"|(?:publisher: )?abstract available from the publisher)?\W{0,3}",
     re.I,
 )
 _YEAR = re.compile(r"(?<!\d)((?:1[5-9]|20)\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)", re.A)
@@ -59,32 +50,6 @@ _IDENTIFIER = re.compile(
     r"\b(?:(?P<nct>NCT\d{8})|(?P<isrctn>ISRCTN\d{8})|(?P<pmcid>PMC\d{3,9})|(?P<central>CN-\d{8})"
     r"|(?P<wos>WOS:\w{15})|(?P<scopus>2-s2\.0-\d{1,15})|(?:EMBASE |L)(?P<embase>\d{7,12}))\b"
 )
-
-
-def safe(text: str) -> str:
-    """Without control characters or anything else that SQLite, UTF-8 or XML cannot hold."""
-    if text.isprintable():
-        return text
-    return _UNSAFE.sub(_stand_in, text.replace("\r\n", "\n"))
-
-
-def _stand_in(match: re.Match[str]) -> str:
-    if match[0] in "\r\x0b\x0c\x85\u2028\u2029":
-        return "\n"
-    return "\ufffd" if "\ud800" <= match[0] <= "\udfff" else "" if match[0] in "\x00\ufeff" else " "
-
-
-def unescaped(text: str) -> str:
-    """With characters for entities, however often they were escaped."""
-    return safe(_ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)) if "&" in text else text
-
-
-def without_markup(text: str) -> str:
-    text = unescaped(text)
-    if "<" in text:
-        # Ten to the sixth must not become 106.
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", _EXPONENT.sub("^", text)))
-    return text
 
 
 def one_line(text: str) -> str:
@@ -162,7 +127,7 @@ def doi_links(urls: Iterable[str]) -> list[str]:
 
 def find_pmid(values: Iterable[str], urls: Iterable[str]) -> str | None:
     for value in values:
-        if found := _PMID.fullmatch(whole_number(value)):
+        if found := _PMID.fullmatch(whole_number(value)) or _PUBMED_LINK.search(value):
             return found[1]
     return next((found[1] for found in map(_PUBMED_LINK.search, urls) if found), None)
 

@@ -1,13 +1,16 @@
 """From a record's own fields to a Reference. A format only says which of its tags mean what."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from picodesk.domain import Reference
 
+from .._common.characters import safe
 from .._common.column_names import is_label
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG
 from .._common.lists import split_exactly
+from .._common.names import tidy_names
 from .._common.values import (
     Fields,
     doi_links,
@@ -18,7 +21,6 @@ from .._common.values import (
     known_identifiers,
     plain_line,
     plain_paragraphs,
-    safe,
     standard_numbers,
     whole_number,
 )
@@ -27,15 +29,28 @@ from .markers import take_markers
 from .screening import Marks
 
 # Values by tag, or by meaning. The meanings are Reference's fields, with "first_page", "last_page", "issn",
-# "accession", and "listed_identifiers" for what `list_identifiers` wrote.
+# "accession", "group_authors", "other_title" and "other_abstract" (which stand in for a missing one),
+# "registration" (a register entry's own number) and "listed_identifiers" (what `list_identifiers` wrote).
 Values = dict[str, list[str]]
 
 # These take the values of all their tags; the other meanings take those of the first tag that has any.
 _FROM_ALL_TAGS = frozenset(
-    {"abstract", "keywords", "publication_types", "identifiers", "issn", "year", "doi", "pmid", "url"}
+    {
+        "title",
+        "abstract",
+        "keywords",
+        "publication_types",
+        "identifiers",
+        "issn",
+        "year",
+        "doi",
+        "pmid",
+        "url",
+    }
 )
 # What R, pandas and Excel write in place of a value.
 _NO_VALUE = frozenset({"NA", "N/A", "n/a", "nan", "NaN", "#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!"})
+_NO_TITLE = re.compile(r"\W{0,3}(?:(?:title )?not available|no title(?: available)?|untitled)\W{0,3}", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,10 +130,15 @@ def _reference(meant: Values, original: Fields, format: str) -> Reference:
         *(value for _, value in identifiers),
     ):
         identifiers.append(("accession", accession))
+    if number := first("registration"):
+        identifiers += [("registration", number)]
+    authors = [name for written in every("authors") for name in tidy_names(written)]
+    known = set(authors)
+    others = (_abstract([text]) for text in meant.get("other_abstract", ()))
     return Reference(
-        title=first("title"),
-        abstract=_abstract(meant.get("abstract", [])),
-        authors=tuple(every("authors")),
+        title=next((t for t in (*every("title"), *every("other_title")) if not _NO_TITLE.fullmatch(t)), ""),
+        abstract=_abstract(meant.get("abstract", [])) or next(filter(None, others), ""),
+        authors=(*authors, *(group for group in every("group_authors") if group not in known)),
         year=find_year(meant.get("year", ())),
         journal=first("journal"),
         volume=whole_number(first("volume")).replace("–", "-"),
@@ -138,7 +158,7 @@ def _reference(meant: Values, original: Fields, format: str) -> Reference:
 
 def _abstract(values: list[str]) -> str:
     parts = dict.fromkeys(map(plain_paragraphs, values))
-    return "\n".join(part for part in parts if not is_placeholder(part))
+    return "\n".join(part.removeprefix("Abstract\n") for part in parts if not is_placeholder(part))
 
 
 def _pages(start: str, end: str) -> str:

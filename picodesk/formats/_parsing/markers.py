@@ -7,7 +7,7 @@ from contextlib import suppress
 from picodesk.domain import Decision, FullTextVerdict, Stage, Verdict
 
 from .._common.lists import split_on
-from .._common.values import without_markup
+from .._common.markup import without_markup
 from .._common.votes import CONFLICT
 from .screening import Marks, adopt_screening, parse_verdict, texts
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from picodesk.domain import Decision, FullTextVerdict, Reference, Stage, Verdict
 
+from .._common.characters import safe
 from .._common.column_names import column_key
-from .._common.values import safe
 from .._common.votes import KEYS, deciding
 from .._contents import Entry
 

@@ -3,14 +3,17 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG
 from .._common.values import Fields
 from .._contents import Skipped
 from .fields import RawRecord
+from .sources import Source
 
 _HEADING = re.compile(r"[A-Z][\w ()/&,-]{2,40}:")
 _WIDEST_WRAPPED_LINE = 100
+_MOST_WORDS_IN_A_PHRASE = 15
 
 
 class RecordBuilder:
@@ -18,6 +21,7 @@ class RecordBuilder:
 
     def __init__(self) -> None:
         self.tags: set[str] = set()
+        self.first_tag = ""
         self._line = 0
         self._length = 0
         self._fields: Fields = []
@@ -25,7 +29,7 @@ class RecordBuilder:
 
     def add(self, line: int, tag: str, value: str) -> None:
         if not self._fields:
-            self._line = line
+            self._line, self.first_tag = line, tag
         self.tags.add(tag)
         if self._length <= MAX_RECORD_CHARACTERS:
             self._length += len(tag) + len(value)
@@ -47,6 +51,41 @@ class RecordBuilder:
             yield Skipped(self._line, RECORD_TOO_LONG)
         elif fields:
             yield RawRecord(self._line, fields)
+
+
+class Strays:
+    """Text after a record's end that belongs to no record."""
+
+    def __init__(self) -> None:
+        self._first_line = 0
+        self._length = 0
+
+    def add(self, line: int, text: str) -> None:
+        if text := text.strip():
+            self._first_line = self._first_line or line
+            self._length += len(text)
+
+    def report(self, source: Source) -> None:
+        if self._length > _WIDEST_WRAPPED_LINE:
+            source.warnings.append(
+                f"{source.name} has text outside its records, first on line "
+                f"{source.lines_before + self._first_line}, which was not read."
+            )
+
+
+def noting_a_cut(source: Source, records: Iterable[RawRecord | Skipped]) -> Iterator[RawRecord | Skipped]:
+    """For formats that mark no end: a file that stops inside a line, and in an unusual place, was cut."""
+    closing_tags: set[str] = set()
+    last: Fields = []
+    for record in records:
+        closing_tags.update(tag for tag, _ in last[-1:])
+        last = record.fields if isinstance(record, RawRecord) else []
+        yield record
+    if last and source.ends_inside_a_line():
+        tag, value = last[-1]
+        in_a_sentence = value.count(" ") > _MOST_WORDS_IN_A_PHRASE and value[-1] not in ".?!)]。"
+        if in_a_sentence or (closing_tags and tag not in closing_tags):
+            source.warn_of_a_cut("it stops in the middle of its last record")
 
 
 def tagged_records(
@@ -88,3 +127,11 @@ def unwrap(text: str) -> str:
 
 def one_a_line(values: Iterable[str]) -> list[str]:
     return [line for value in values for line in value.split("\n")]
+
+
+def paragraphs(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """The runs of lines between blank ones, each with the number of its first."""
+    for is_filled, run in groupby(enumerate(map(str.strip, lines), 1), key=lambda line: bool(line[1])):
+        if is_filled:
+            numbered = list(run)
+            yield numbered[0][0], [text for _, text in numbered]

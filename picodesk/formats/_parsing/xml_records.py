@@ -10,8 +10,8 @@ import sys
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from .._common.characters import safe
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG, entities_refused
-from .._common.values import safe
 from .._contents import Skipped
 from .fields import Fields
 from .sources import Source
@@ -19,6 +19,7 @@ from .sources import Source
 _CHUNK = 1 << 20
 _LONGEST_TAG = 100
 _DEEPEST_PATH = 12
+_ROOT = re.compile(r"<([A-Za-z][\w.-]{0,99})[\s>]")
 # Undeclared prefixes (MathML's is declared outside the record), HTML's entities, bare ampersands and the
 # references to control characters that EndNote writes.
 _ILL_FORMED = re.compile(
@@ -32,6 +33,7 @@ _ILL_FORMED = re.compile(
 
 def records(source: Source, names: str) -> Iterator[tuple[int, Element] | Skipped]:
     """Each element whose name fits the pattern `names`, with its line."""
+    root = _ROOT.search(source.head)
     for line, text in _record_texts(source, names):
         if len(text) > MAX_RECORD_CHARACTERS:
             yield Skipped(line, RECORD_TOO_LONG)
@@ -40,6 +42,8 @@ def records(source: Source, names: str) -> Iterator[tuple[int, Element] | Skippe
             yield line, _parse(text)
         except ParseError as error:
             yield Skipped(line, f"the record's XML is broken or cut short ({str(error).partition(':')[0]})")
+    if root and not re.fullmatch(names, root[1]) and f"</{root[1]}" not in source.tail():
+        source.warn_of_a_cut(f"its closing </{root[1]}> is missing")
 
 
 def _parse(text: str) -> Element:

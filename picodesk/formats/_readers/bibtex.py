@@ -2,13 +2,14 @@
 
 import logging
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
+from .._common.characters import safe
+from .._common.latex import without_latex
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG
 from .._common.lists import split_on
-from .._common.values import Fields, safe
+from .._common.markup import unescaped
+from .._common.values import Fields
 from .._contents import Entry, Skipped
 from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, entries
 from .._parsing.format import Format
@@ -19,6 +20,9 @@ _SIGN = re.compile(r"^[ \t]{0,20}@[A-Za-z]{1,30} ?[{(][^\n=]{0,300}\s{0,99}[\w-]
 _BLOCK_START = re.compile(r"\s*+@\w++\s*+[{(]")
 # EndNote writes no key for a reference without a label.
 _KEYLESS = re.compile(r"\A(\s*+@(?!string|comment|preamble)\w++\s*+\{)(?=\s*+[\w-]++\s*+=)", re.I)
+_OPENING = re.compile(r"\s*+@(\w++)\s*+\{([^,\n]*)")
+_FIELD_START = re.compile(r'\n[ \t]{0,20}([A-Za-z][\w-]{0,40}) {0,30}= {0,9}(?=[{"\d])')
+_CLOSING = re.compile(r'[}"\d],?\s*\}\Z')
 _TAGS = {
     "title": ("title", "chapter"),
     "abstract": ("abstract",),
@@ -44,27 +48,17 @@ _TYPE_NAMES = {
     "inproceedings": "Conference Paper",
     "conference": "Conference Paper",
     "phdthesis": "Thesis",
+    "mastersthesis": "Thesis",
     "techreport": "Report",
 }
-# Vendors leave %, & and $ unescaped, so a whole value is no valid LaTeX: only its commands are converted.
-_LATEX = re.compile(
-    r"""\\(?:[`'^"~=.]|[cuvHkrdb](?![a-zA-Z]))\s?(?:\{\\?[a-zA-Z]\}|\\[ij]\b ?|[a-zA-Z])"""
-    r"|\$(?=[\\^_<>])[^$]{1,80}\$|\\[a-zA-Z]{1,30} ?|\\[^a-zA-Z]|[{}]|---?|``|''|(?<=[\w.])~(?=\w)"
-)
-_PLAIN = {"{": "", "}": "", "--": "–", "---": "—", "``": "“", "''": "”", "~": " ", "\\\\": " "}
-_SYMBOLS = {"textless": "<", "textgreater": ">", "textbackslash": "\\", "textbar": "|", "textunderscore": "_"}
-_STYLE = re.compile(
-    r"text(?:it|bf|sc|rm|tt|sf|su(?:per|b)script)|emph|math\w+|it|bf|em|rm|sc|url|mbox|ensuremath"
-)
 _VALUE_PART = re.compile(r'\\.|[{}"#]')
 
-# A broken entry is reported with the import, and an unknown command is kept: the console need not hear.
+# A broken entry is reported with the import, so the console need not hear.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
-logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    return entries(_records(source.lines()), "bibtex", _interpret)
+    return entries(_records(source), "bibtex", _interpret)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -78,16 +72,21 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     yield start, "".join(block)
 
 
-def _records(lines: Iterable[str]) -> Iterator[RawRecord | Skipped]:
+def _records(source: Source) -> Iterator[RawRecord | Skipped]:
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
 
     strings: dict[str, str] = {}
-    for line, text in _blocks(lines):
+    mended: list[int] = []
+    for line, text in _blocks(source.lines()):
         if len(text) > MAX_RECORD_CHARACTERS:
             yield Skipped(line, RECORD_TOO_LONG)
             continue
         if text.lstrip().startswith("%") and not _SIGN.search(text):
+            continue
+        if _is_unbalanced(text) and (fields := _fields_by_line(text, strings)):
+            mended.append(source.lines_before + line)
+            yield RawRecord(line, fields)
             continue
         for parsed in Splitter(_KEYLESS.sub(r"\1,", text)).split().blocks:
             # A repeated key or field is an error to BibTeX, and none to a reviewer.
@@ -100,6 +99,30 @@ def _records(lines: Iterable[str]) -> Iterator[RawRecord | Skipped]:
                 yield RawRecord(at, [("entry type", block.entry_type), ("citation key", block.key), *fields])
             elif block is None:
                 yield Skipped(at, "the entry lacks a brace, a quote or a comma")
+    if mended:
+        source.warnings.append(
+            f"{source.name} has a stray brace in {len(mended):,} of its entries, first on line {mended[0]}. "
+            "They were read a field a line."
+        )
+
+
+def _is_unbalanced(text: str) -> bool:
+    return text.count("{") - text.count("\\{") != text.count("}") - text.count("\\}")
+
+
+def _fields_by_line(text: str, strings: dict[str, str]) -> Fields:
+    """For an entry whose braces cannot be trusted. Nothing, unless it has a title and reaches its end."""
+    head, *pieces = _FIELD_START.split(text.rstrip().removesuffix(","))
+    opening = _OPENING.match(head)
+    if not (opening and pieces and _CLOSING.search(pieces[-1][-20:])):
+        return []
+    pieces[-1] = pieces[-1][:-1]
+    fields = [
+        (name.lower(), _value(written.strip().removesuffix(","), strings))
+        for name, written in zip(pieces[::2], pieces[1::2], strict=True)
+    ]
+    whole = [("entry type", opening[1].lower()), ("citation key", opening[2].strip()), *fields]
+    return whole if "title" in dict(fields) else []
 
 
 def _value(written: str, strings: dict[str, str]) -> str:
@@ -125,7 +148,7 @@ def _interpret(fields: Fields) -> Values:
     meant["authors"] = [name for text in meant["authors"] for name in _names(text) if name != "others"]
     meant["abstract"] = [unwrap("\n".join(split_on("\n", text))) for text in meant["abstract"]]
     meant["keywords"] = [
-        term for text in meant["keywords"] for term in split_on(";" if ";" in text else ",", text)
+        term for text in meant["keywords"] for term in split_on(";" if ";" in text else "[,；]", text)
     ]
     if not meant["publication_types"]:
         meant["publication_types"] = [_TYPE_NAMES.get(kind, "") for kind in values.get("entry type", ())]
@@ -133,7 +156,8 @@ def _interpret(fields: Fields) -> Values:
     verbatim = ("doi", "url")
     return {
         meaning: [
-            re.sub(r"\\(?=\W|_)|[{}]", "", text) if meaning in verbatim else _plain(text) for text in texts
+            re.sub(r"\\(?=\W|_)|[{}]", "", text) if meaning in verbatim else without_latex(text)
+            for text in texts
         ]
         for meaning, texts in meant.items()
     }
@@ -141,6 +165,8 @@ def _interpret(fields: Fields) -> Values:
 
 def _names(text: str) -> list[str]:
     """An "and" inside braces is part of a group's name."""
+    if ";" in unescaped(text) and " and " not in text and "\\;" not in text and not text.startswith("{"):
+        return split_on(";", unescaped(text))
     names: list[list[str]] = []
     depth = 0
     for piece in " ".join(text.split()).split(" and "):
@@ -151,27 +177,6 @@ def _names(text: str) -> list[str]:
     return [" and ".join(pieces) for pieces in names]
 
 
-def _plain(text: str) -> str:
-    return _LATEX.sub(lambda found: _converted(found[0]), text)
-
-
-@lru_cache(maxsize=5_000)
-def _converted(latex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    name = latex[1:].strip()
-    if latex in _PLAIN:
-        return _PLAIN[latex]
-    if name in _SYMBOLS:
-        return _SYMBOLS[name] + latex[len(name) + 1 :]
-    if _STYLE.fullmatch(name):
-        return ""
-    try:
-        text = LatexNodes2Text().latex_to_text(latex)
-    except Exception:  # pylatexenc raises assorted errors for a command that lacks its arguments
-        text = ""
-    # A command that means nothing here stays as it was written.
-    return unicodedata.normalize("NFC", text) if text or not name.isalpha() else latex
-
-
-BIBTEX = Format("bibtex", _SIGN, _read, b"\n@")
+BIBTEX = Format(
+    "bibtex", _SIGN, _read, r"\n@\w", opens=r"@[A-Za-z]{3,20} ?\{[^\n=]{0,300},\s{0,99}[\w-]{1,40} {0,30}="
+)

@@ -9,7 +9,7 @@ from .._contents import Entry, Skipped
 from .._parsing.fields import Values, by_meaning, by_tag, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
-from .._parsing.tagged import one_a_line, tagged_records, unwrap
+from .._parsing.tagged import noting_a_cut, tagged_records, unwrap
 
 _SIGN = re.compile(r"^%[0TA] .{1,2000}\n+%[A-Z0-9] ", re.M)
 _FIELD = re.compile(r"(%[!-~])(?:\s|$)")
@@ -34,7 +34,8 @@ _TAGS = {
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    return entries(tagged_records(source.lines(), _FIELD, _begins_record), "enw", _interpret)
+    records = tagged_records(source.lines(), _FIELD, _begins_record)
+    return entries(noting_a_cut(source, records), "enw", _interpret)
 
 
 def _begins_record(tag: str, tags: set[str], after_blank: bool) -> bool:
@@ -48,7 +49,7 @@ def _interpret(fields: Fields) -> Values:
     values = by_tag(fields)
     meant = by_meaning(values, _TAGS)
     meant["abstract"] = [unwrap(text) for text in meant["abstract"]]
-    meant["authors"] = one_a_line(meant["authors"])
+    meant["authors"] = split_on("\n| %A ", "\n".join(meant["authors"]))
     keywords = meant["keywords"]
     meant["keywords"] = (
         split_terms(keywords[0]) if len(keywords) == 1 else split_on("[;\n]", "\n".join(keywords))
@@ -58,4 +59,4 @@ def _interpret(fields: Fields) -> Values:
     return meant
 
 
-ENDNOTE_TAGGED = Format("enw", _SIGN, _read, b"\n%T ")
+ENDNOTE_TAGGED = Format("enw", _SIGN, _read, r"\n%T ", opens=r"%0 [A-Z].{0,40}\n%[A-Z] ")

@@ -56,4 +56,11 @@ def _interpret(fields: Fields) -> Values:
     return meant
 
 
-ENDNOTE_XML = Format("endnote-xml", _SIGN, _read, b"</record>")
+ENDNOTE_XML = Format(
+    "endnote-xml",
+    _SIGN,
+    _read,
+    "</record>",
+    opens=r"(?:<\?xml[^>]{0,99}>\s*)?<xml>\s*<records>",
+    closes="</records>",
+)

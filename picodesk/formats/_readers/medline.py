@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from .._common.values import Fields
 from .._contents import Entry, Skipped
@@ -11,7 +12,7 @@ from .._parsing.sources import Source
 from .._parsing.tagged import tagged_records
 
 _TAGS = {
-    "title": ("TI", "BTI", "TT"),
+    "title": ("TI", "TT", "BTI"),
     "abstract": ("AB",),
     "year": ("DP", "DEP"),
     "journal": ("JT", "TA", "BTI"),
@@ -32,7 +33,21 @@ _SIGN = re.compile(r"^(?:PMID- ?\d|OWN - [A-Z]|FAU - \w)", re.M)
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
     records = tagged_records(source.lines(), _FIELD, _begins_record)
-    return entries(map(_unwrapped, records), "medline", _interpret)
+    return entries(_noting_a_cut(source, map(_unwrapped, records)), "medline", _interpret)
+
+
+def _noting_a_cut(source: Source, records: Iterator[RawRecord | Skipped]) -> Iterator[RawRecord | Skipped]:
+    """PubMed ends each article with its source line. A book has none."""
+    is_from_pubmed = False
+    last: dict[str, str] = {}
+    for record in records:
+        last = dict(record.fields) if isinstance(record, RawRecord) else {}
+        is_from_pubmed = is_from_pubmed or "SO" in last or "STAT" in last
+        yield record
+    lacks_source = is_from_pubmed and last and "SO" not in last and "BTI" not in last
+    ending = next(reversed(last.values()), ".")
+    if lacks_source or (source.ends_inside_a_line() and not ending.endswith((".", "]"))):
+        source.warn_of_a_cut("its last record does not end with a whole SO line")
 
 
 def _unwrapped(record: RawRecord | Skipped) -> RawRecord | Skipped:
@@ -51,10 +66,13 @@ def _begins_record(tag: str, tags: set[str], after_blank: bool) -> bool:
 def _interpret(fields: Fields) -> Values:
     values = by_tag(fields)
     meant = by_meaning(values, _TAGS)
+    # Each other abstract is followed by its language.
+    others = zip_longest(values.get("OAB", ()), values.get("OABL", ()), fillvalue="")
+    meant["other_abstract"] = [text for text, _ in sorted(others, key=lambda other: other[1] != "eng")]
     person = "FAU" if "FAU" in values else "AU"
     meant["authors"] = [value for tag, value in fields if tag in (person, "CN")]
     meant["doi"] = [text for tag in ("LID", "AID") for text in values.get(tag, ()) if text.endswith("[doi]")]
     return meant
 
 
-MEDLINE = Format("medline", _SIGN, _read, b"\nPMID-")
+MEDLINE = Format("medline", _SIGN, _read, r"\nPMID-", opens=r"PMID- ?\d+\s+[A-Z ]{4}- ", database="PubMed")

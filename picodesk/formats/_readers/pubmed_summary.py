@@ -4,25 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .._common.lists import split_on
+from .._common.names import GROUP
 from .._common.values import Fields
 from .._contents import Entry, Skipped
 from .._parsing.fields import RawRecord, Values, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
+from .._vendors.pubmed import BEFORE_THE_DATE, VOLUME_ISSUE_PAGES
 
 _SIGN = re.compile(r"\A\s{0,99}\d{1,6}: (?=[\s\S]{0,20000}?PMID:\s\d)")
-# The part after the year in "2020 Feb;63(2):103-10".
-VOLUME_ISSUE_PAGES = re.compile(
-    r"\d{4}[^;.:]{0,20};([^(:.]{0,20})(?:\(([^)]{1,30})\))?(?::((?:[^. ]|\.(?=\w)){1,30}))?"
-)
 _NUMBER = re.compile(r"\d{1,6}: ")
-_DATE = re.compile(r"[.;] (?=(?:1[89]|20)\d\d(?: [A-Z][a-z]{2}[\w -]{0,16}| \d[\d -]{0,5}|-\d{4})?[;:.(])")
 # The authors end at the first full stop, unless that is inside a name such as "St. John A".
 _AUTHORS_END = re.compile(r"(?<!\bSt)\. ")
 _NAME = re.compile(r"[^,;:]{1,60} [^\W\d_a-z]{1,4}(?: Jr| Sr| \d\w\w)?(?:[,;]|$)")
-_GROUP = re.compile(
-    r"Group|Committee|Collaborat|Investigators|Consortium|Society|College|Association|Task Force"
-)
 _SENTENCE_END = re.compile(r"(?<=[.?!]) ")
 _LATER_NOTICES = re.compile(
     r" (?:Erratum|Update|Retraction|Comment|Corrected and republished) (?:in|of|for|on):"
@@ -74,11 +68,11 @@ def _interpret(fields: Fields) -> Values:
     # A title can stand first, with only the journal between it and the date.
     if (
         rest
-        and (_NAME.match(names) or _GROUP.search(names))
-        and _SENTENCE_END.search(_DATE.split(rest[0])[0])
+        and (_NAME.match(names) or GROUP.search(names))
+        and _SENTENCE_END.search(BEFORE_THE_DATE.split(rest[0])[0])
     ):
         meant["authors"], cited = split_on("[,;]", names), rest[0]
-    before, *after = _DATE.split(cited, maxsplit=1)
+    before, *after = BEFORE_THE_DATE.split(cited, maxsplit=1)
     *sentences, journal = _SENTENCE_END.split(before)
     if after and sentences:
         meant["title"], meant["journal"] = [" ".join(sentences).removesuffix(".")], [journal]
@@ -90,4 +84,4 @@ def _interpret(fields: Fields) -> Values:
     return meant
 
 
-PUBMED_SUMMARY = Format("pubmed-summary", _SIGN, _read, b"PMID:")
+PUBMED_SUMMARY = Format("pubmed-summary", _SIGN, _read, r"PMID:\s", database="PubMed", is_general=True)

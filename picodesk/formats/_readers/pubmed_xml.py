@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from .._common.values import Fields, one_line, safe
+from .._common.characters import safe
+from .._common.values import Fields, one_line
 from .._contents import Entry, Skipped
 from .._parsing import xml_records
 from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, make_entry
@@ -18,7 +19,13 @@ _INLINE = frozenset({"i", "b", "u", "sup", "sub", "math"})
 _NAMING = ("IdType", "EIdType", "Label", "PubStatus", "IssnType")
 # An article's paths and then a book's, below MedlineCitation or BookDocument. Cited works lie elsewhere.
 _PATHS = {
-    "title": ("Article/ArticleTitle", "ArticleTitle", "Article/VernacularTitle", "Book/BookTitle"),
+    "title": (
+        "Article/ArticleTitle",
+        "ArticleTitle",
+        "Article/VernacularTitle",
+        "VernacularTitle",
+        "Book/BookTitle",
+    ),
     "year": (
         "Article/Journal/JournalIssue/PubDate/Year",
         "Article/Journal/JournalIssue/PubDate/MedlineDate",
@@ -63,6 +70,8 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 def _interpret(article: Element, fields: Fields) -> Values:
     meant = by_meaning(by_tag(fields), _PATHS)
     meant["abstract"] = ["\n".join(map(_section, article.iterfind(".//Abstract/AbstractText")))]
+    others = sorted(article.iter("OtherAbstract"), key=lambda other: other.get("Language", "eng") != "eng")
+    meant["other_abstract"] = ["\n".join(map(_section, other.iterfind("AbstractText"))) for other in others]
     meant["authors"] = _authors(article)
     headings = ("/".join(map(_heading_part, heading)) for heading in article.iter("MeshHeading"))
     meant["keywords"] = [*headings, *map(_text, article.iter("Keyword"))]
@@ -99,4 +108,12 @@ def _name(author: Element) -> str:
     )
 
 
-PUBMED_XML = Format("pubmed-xml", _SIGN, _read, b"</PubmedArticle>")
+PUBMED_XML = Format(
+    "pubmed-xml",
+    _SIGN,
+    _read,
+    r"</Pubmed(?:Book)?Article>",
+    opens=r"(?:<\?xml[^>]{0,99}>\s*)?(?:<!DOCTYPE[^>]{0,300}>\s*)?<PubmedArticleSet",
+    closes="</PubmedArticleSet",
+    database="PubMed",
+)

@@ -13,8 +13,10 @@ from picodesk.domain import UserError
 from .._common import limits
 from .._contents import Skipped
 from .._parsing.sources import Source
-from .columns import is_web_of_science
-from .table import HEADER_ROWS, Row, Table, find_header, make_table
+from .columns import guess_meanings, is_web_of_science
+from .fields_by_row import has_fields_by_row, turned
+from .header import HEADER_ROWS, SURE_SCORE, find_header
+from .table import Row, Table, make_table
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_IN_A_MENDED_ROW = 30
@@ -29,37 +31,69 @@ class _Header(NamedTuple):
     last_line: int
 
 
-def _likeliest_header(head: str, mapping: Mapping[str, str]) -> _Header:
+def _first_rows(head: str) -> Iterator[tuple[str, list[tuple[list[str], int]]]]:
+    """For each delimiter, the first rows that it gives, each with its last line."""
     csv.field_size_limit(limits.MAX_BYTES)
     lines = head.split("\n")
-    best = _Header(0, "", [], 0)
     for delimiter in _DELIMITERS:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        rows = [(cells, reader.line_num) for cells in islice(filter(None, reader), HEADER_ROWS)]
+        yield delimiter, [(cells, reader.line_num) for cells in islice(filter(None, reader), HEADER_ROWS)]
+
+
+def _likeliest_header(head: str, mapping: Mapping[str, str]) -> _Header:
+    headers = [_Header(0, "", [], 0)]
+    for delimiter, rows in _first_rows(head):
         position, score = find_header([cells for cells, _ in rows], mapping)
-        if score > best.score:
-            best = _Header(score, delimiter, *rows[position])
-    return best
+        headers += [_Header(score, delimiter, *rows[position])] if score else []
+    sure = [header for header in headers if header.score >= SURE_SCORE and not mapping]
+    if sure:
+        return min(sure, key=lambda header: (header.last_line, -header.score))
+    return max(headers, key=lambda header: header.score)
 
 
 def has_known_header(head: str) -> bool:
     return _likeliest_header(head, {}).score >= 2
 
 
+def is_header(line: str) -> bool:
+    """Whether the line is surely a header, wherever it stands."""
+    splits = (line.split(delimiter) for delimiter in _DELIMITERS if delimiter in line)
+    return any(len(known := guess_meanings(cells)) >= SURE_SCORE and "title" in known for cells in splits)
+
+
 def tables(source: Source, mapping: Mapping[str, str]) -> list[Table]:
     """The one table in the text, or none if it is no table."""
+    for delimiter, first in _first_rows(source.head):
+        if has_fields_by_row([cells for cells, _ in first if len(cells) > 1]):
+            if source.ends_inside_a_line() and source.data.count(b'"') % 2:
+                source.warn_of_a_cut("it stops inside a quoted cell")
+            reader = csv.reader(source.lines(), delimiter=delimiter, skipinitialspace=True)
+            return [turned(source.name, "csv", (Row(reader.line_num, cells) for cells in reader))]
     score, delimiter, header, header_line = _likeliest_header(source.head, mapping)
     if not score:
         return []
-    _check_count(source, delimiter, header_line)
-    body = islice(enumerate(source.lines(), 1), header_line, None)
+    expected = _count_if_many(source, delimiter, header_line)
+    format = "csv"
     if delimiter == "\t" and is_web_of_science(header) and not _QUOTED_AUTHORS.search(source.head):
         # Web of Science neither quotes cells nor escapes quotes. A spreadsheet that saved it again does.
+        format = "wos-tab"
+
+    def rows() -> Iterator[Row | Skipped]:
+        body = islice(enumerate(source.lines(), 1), header_line, None)
         unquoted = (Row(number, _cells_between_tabs(line)) for number, line in body)
-        return [make_table(source.name, "wos-tab", unquoted, header)]
-    return [
-        make_table(source.name, "csv", _RowReader(source.name, body, delimiter, len(header)).rows(), header)
-    ]
+        row = None
+        for row in (
+            unquoted if format == "wos-tab" else _RowReader(source, body, delimiter, len(header)).rows()
+        ):
+            yield row
+        if (
+            isinstance(row, Row)
+            and len(row.cells) < len(list(filter(None, header)))
+            and source.ends_inside_a_line()
+        ):
+            source.warn_of_a_cut(f"its last row, on line {source.lines_before + row.line}, stops early")
+
+    return [make_table(source.name, format, rows(), header, header_line, expected)]
 
 
 def _cells_between_tabs(line: str) -> list[str]:
@@ -68,38 +102,47 @@ def _cells_between_tabs(line: str) -> list[str]:
     return [cell[1:-1].replace('""', '"') if _ESCAPED_CELL.fullmatch(cell) else cell for cell in cells]
 
 
-def _check_count(source: Source, delimiter: str, header_line: int) -> None:
-    if source.data.count(b"\n") > limits.MAX_REFERENCES:
-        rows = filter(any, csv.reader(islice(source.text(), header_line, None), delimiter=delimiter))
-        limits.check_count(source.name, sum(1 for _ in islice(rows, limits.MAX_REFERENCES + 1)))
+def _count_if_many(source: Source, delimiter: str, header_line: int) -> int:
+    """The number of rows, if there are lines enough to matter to the limit."""
+    if max(source.data.count(b"\n"), source.data.count(b"\r")) < limits.MAX_REFERENCES // 100:
+        return 0
+    rows = filter(any, csv.reader(islice(source.text(), header_line, None), delimiter=delimiter))
+    return sum(1 for _ in islice(rows, limits.MAX_REFERENCES + 1))
 
 
 class _RowReader:
     """Reads by the rules, and mends a row with a stray quote so that it cannot swallow the next."""
 
-    def __init__(self, name: str, lines: Iterator[tuple[int, str]], delimiter: str, width: int) -> None:
-        self._name = name
+    def __init__(self, source: Source, lines: Iterator[tuple[int, str]], delimiter: str, width: int) -> None:
+        self._source = source
         self._lines = lines
         self._delimiter = delimiter
         self._width = width
         self._put_back: deque[tuple[int, str]] = deque()
         self._taken: list[tuple[int, str]] = []
         self._lines_read_again = 0
+        self._ran_out = self._has_warned = False
 
     def _feed(self) -> Iterator[str]:
         while line := (self._put_back.popleft() if self._put_back else next(self._lines, None)):
             self._taken.append(line)
             yield line[1]
+        self._ran_out = True
 
     def rows(self) -> Iterator[Row | Skipped]:
         while True:
             self._taken = []
-            cells = None
+            cells, self._ran_out = None, False
             with suppress(csv.Error, StopIteration):
                 cells = next(csv.reader(self._feed(), delimiter=self._delimiter, strict=True))
             if not self._taken:
                 return
             number = self._taken[0][0]
+            if cells is None and self._ran_out:
+                cells = self._left_open(number)
+                if cells is not None:
+                    yield Row(number, cells)
+                    return
             if cells and self._width == 1:
                 # A list of titles, whose commas are their own.
                 cells = [self._delimiter.join(cells)]
@@ -113,6 +156,17 @@ class _RowReader:
             yield (
                 Skipped(number, "a quote in the row is never closed") if cells is None else Row(number, cells)
             )
+
+    def _left_open(self, number: int) -> list[str] | None:
+        """The file ended inside a quote. If that is in its last line, the row as far as it goes."""
+        if not self._has_warned:
+            self._has_warned = True
+            self._source.warn_of_a_cut(
+                f"a quote in the row on line {self._source.lines_before + number} is never closed"
+            )
+        is_cut = len(self._taken) == 1 and not self._taken[0][1].endswith("\n")
+        cells = next(csv.reader([self._taken[0][1]], delimiter=self._delimiter))
+        return (cells + [""] * self._width)[: max(self._width, len(cells))] if is_cut else None
 
     def _mend(self, by_the_rules: list[str] | None) -> list[str] | None:
         """The fewest lines that give a cell for each column. Those beyond them are put back."""
@@ -137,7 +191,7 @@ class _RowReader:
         self._lines_read_again += max(0, ruled - used - _MOST_LINES_IN_A_MENDED_ROW)
         if self._lines_read_again > 10 * self._taken[-1][0] + 100_000:
             raise UserError(
-                f"{self._name} has too many unclosed quotes to tell its rows apart, as on line "
+                f"{self._source.name} has too many unclosed quotes to tell its rows apart, as on line "
                 f"{self._taken[0][0]}. Export it again, as RIS if you can."
             )
         return cells

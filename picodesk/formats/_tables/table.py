@@ -1,25 +1,24 @@
 """From rows of cells, whether CSV or a workbook's, to entries."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from picodesk.domain import Reference, UserError
 
 from .._common import own_table
+from .._common.characters import safe
 from .._common.column_names import column_key, distinct_names
 from .._common.limits import MAX_COLUMNS, OverLimit
-from .._common.values import safe
 from .._contents import Entry, Skipped, TablePreview, UnknownColumns
 from .._parsing.fields import RawRecord, make_entry
 from .._parsing.sources import Source
 from .cells import RowInterpreter
-from .columns import MAPPABLE_FIELDS, guess_meanings, is_ovid, is_web_of_science, with_mapping
-from .decisions import DecisionColumns
+from .columns import MAPPABLE_FIELDS, guess_meanings, is_ictrp, is_ovid, is_web_of_science, with_mapping
+from .decisions import DecisionColumns, holds_verdicts
+from .header import HEADER_ROWS
 
-HEADER_ROWS = 40
 _PREVIEW_ROWS = 5
 _PROSE_LENGTH = 300
 _TOTAL_OR_RULE = re.compile(r"(?:grand |sub)?totals?:?|[-=_`*]{3,}", re.I)
@@ -41,29 +40,26 @@ class Table:
     columns: tuple[str, ...]
     first_rows: list[Row | Skipped]
     other_rows: Iterator[Row | Skipped]
+    # The line on which the header ends, and how many rows there are, if that may be too many.
+    header_line: int = 0
+    expected_rows: int = 0
+
+    def first_cells(self) -> dict[str, list[str]]:
+        rows = [row.cells for row in self.first_rows if isinstance(row, Row)]
+        return {
+            column: [cells[position].strip() for cells in rows if position < len(cells)]
+            for position, column in enumerate(self.columns)
+        }
 
 
-def find_header(rows: Sequence[list[str]], mapping: Mapping[str, str]) -> tuple[int, float]:
-    """The likeliest header among the rows, and a score: from 1 up by its names, under 1 by its shape."""
-    mapped = set(mapping.values()) - {""}
-    names = [[cell.strip() for cell in cells[:MAX_COLUMNS] if cell.strip()] for cells in rows]
-    known = [len(guess_meanings(row)) + 2 * len(mapped.intersection(row)) for row in names]
-    if max(known, default=0) > 1:
-        return known.index(max(known)), max(known)
-    widths = Counter(len(cells) for cells, row in zip(rows, names, strict=True) if row)
-    width, alike = widths.most_common(1)[0] if widths else (0, 0)
-    fullest = max((len(row) for row in names if len(row) <= width), default=0)
-    for position, row in enumerate(names):
-        if len(rows[position]) == width and len(row) > fullest * 0.6 and max(map(len, row)) <= 200:
-            if known[position]:
-                return position, 1 + (width > 1) / 2
-            if width > 1 and alike > max(1, widths.total() * 0.7):
-                return position, 1 - 1 / width
-            break
-    return 0, 0
-
-
-def make_table(name: str, format: str, rows: Iterable[Row | Skipped], header: list[str]) -> Table:
+def make_table(
+    name: str,
+    format: str,
+    rows: Iterable[Row | Skipped],
+    header: list[str],
+    header_line: int = 0,
+    expected_rows: int = 0,
+) -> Table:
     """`rows` are those below the header."""
     if len(header) > MAX_COLUMNS:
         raise OverLimit(
@@ -74,13 +70,21 @@ def make_table(name: str, format: str, rows: Iterable[Row | Skipped], header: li
     filled = (
         r for r in rows if isinstance(r, Skipped) or (r.cells != header and any(map(str.strip, r.cells)))
     )
-    return Table(name, format, own_table.as_exported(columns), list(islice(filled, HEADER_ROWS)), filled)
+    return Table(
+        name,
+        format,
+        own_table.as_exported(columns),
+        list(islice(filled, HEADER_ROWS)),
+        filled,
+        header_line,
+        expected_rows,
+    )
 
 
 def preview(table: Table) -> TablePreview:
     width = len(table.columns)
     rows = [(row.cells + [""] * width)[:width] for row in table.first_rows if isinstance(row, Row)]
-    guessed = guess_meanings(table.columns) | DecisionColumns(table.columns, {}).guessed()
+    guessed = _guessed(table) | DecisionColumns(table.first_cells(), {}).guessed()
     return TablePreview(
         table.columns,
         tuple(tuple(map(safe, cells)) for cells in rows[:_PREVIEW_ROWS]),
@@ -93,8 +97,8 @@ def read(source: Source, table: Table, mapping: Mapping[str, str]) -> Iterator[E
         mapping = {}  # meant for another file of the archive
     ours = own_table.is_ours(table.columns)
     meanings = _meanings(table, mapping, ours)
-    decisions = DecisionColumns(table.columns, mapping, meanings)
-    if "abstract" not in meanings:
+    decisions = DecisionColumns(table.first_cells(), mapping, meanings)
+    if "abstract" not in meanings and not is_ictrp(table.columns):
         source.warnings.append(
             f"{table.name} has no abstract column. Export the search again with abstracts "
             "(in PubMed: Save, format PubMed)."
@@ -136,6 +140,18 @@ def _unwrapped(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2 else cell
 
 
+def _guessed(table: Table) -> dict[str, list[str]]:
+    if own_table.is_ours(table.columns):
+        return guess_meanings(
+            [column for column in table.columns if column not in own_table.SCREENING_COLUMNS]
+        )
+    guessed = guess_meanings(table.columns)
+    # In a screening sheet, "Title" and "Abstract" can be the stages, and hold Yes or No.
+    named = (name for name, cells in table.first_cells().items() if holds_verdicts(cells))
+    stages = {name for name in named if guess_meanings([name]).keys() & {"title", "abstract"}}
+    return guess_meanings([column for column in table.columns if column not in stages]) if stages else guessed
+
+
 def _meanings(table: Table, mapping: Mapping[str, str], ours: bool) -> dict[str, list[str]]:
     shown = preview(table)
 
@@ -153,13 +169,7 @@ def _meanings(table: Table, mapping: Mapping[str, str], ours: bool) -> dict[str,
             )
         if column and column not in table.columns:
             raise ask(f"has no column '{column}'")
-    first_cells = {table.columns[0].upper(), *(cells[0] for cells in shown.rows)}
-    if "TITLE" in first_cells and first_cells & {"AUTHOR NAMES", "SOURCE"}:
-        raise UserError(
-            f"{table.name} has one field a row. In Embase, export it again as RIS, or with fields by column."
-        )
-    guessed = guess_meanings([c for c in table.columns if not (ours and c in own_table.SCREENING_COLUMNS)])
-    meanings = with_mapping(guessed, mapping)
+    meanings = with_mapping(_guessed(table), mapping)
     if ours:
         meanings["listed_identifiers"] = ["identifiers"]
     if "title" not in meanings and not mapping.get("abstract"):
@@ -170,7 +180,7 @@ def _meanings(table: Table, mapping: Mapping[str, str], ours: bool) -> dict[str,
 
 
 def _prose_column(shown: TablePreview, meanings: dict[str, list[str]]) -> str:
-    if is_web_of_science(shown.columns) or is_ovid(shown.columns):
+    if any(is_vendor(shown.columns) for is_vendor in (is_web_of_science, is_ovid, is_ictrp)):
         return ""
     used = set(chain.from_iterable(meanings.values()))
     for column, *cells in zip(shown.columns, *shown.rows, strict=True):

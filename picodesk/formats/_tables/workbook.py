@@ -11,7 +11,9 @@ from picodesk.domain import UserError
 
 from .._common import limits
 from .._parsing.sources import Source
-from .table import HEADER_ROWS, Row, Table, find_header, make_table
+from .fields_by_row import has_fields_by_row, turned
+from .header import HEADER_ROWS, find_header
+from .table import Row, Table, make_table
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _FILLED_CELL = re.compile(rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
@@ -47,11 +49,13 @@ def tables(source: Source, mapping: Mapping[str, str]) -> list[Table]:
             filled = (row for row in numbered(sheet.iter_rows()) if any(row.cells))
             first = list(islice(filled, HEADER_ROWS))
             position, score = find_header([row.cells for row in first], mapping)
-            if score:
-                limits.check_count(source.name, sheet.height - first[position].line)
-                body = chain(first[position + 1 :], filled)
-                label = source.name if len(workbook.sheet_names) == 1 else f"Sheet '{name}' of {source.name}"
-                found.append((score, make_table(label, "xlsx", body, first[position].cells)))
+            label = source.name if len(workbook.sheet_names) == 1 else f"Sheet '{name}' of {source.name}"
+            if has_fields_by_row([row.cells for row in first]):
+                found.append((max(score, 2), turned(label, "xlsx", chain(first, filled))))
+            elif score:
+                header, body = first[position], chain(first[position + 1 :], filled)
+                rows = sheet.height - header.line
+                found.append((score, make_table(label, "xlsx", body, header.cells, header.line, rows)))
     best = max(found, key=lambda scored: scored[0], default=None)
     if best is None:
         return []

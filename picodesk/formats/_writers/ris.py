@@ -6,9 +6,10 @@ from pathlib import Path
 
 from picodesk.domain import Record, Reference
 
+from .._common.characters import safe
 from .._common.lists import list_identifiers
 from .._common.ris_terms import IDENTIFIERS_NOTE, TYPE_NAMES
-from .._common.values import Fields, find_doi, one_line, plain_line, safe
+from .._common.values import Fields, find_doi, one_line, plain_line
 from .originals import further_fields
 from .screening import our_keywords, our_note
 

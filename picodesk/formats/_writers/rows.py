@@ -5,11 +5,19 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from picodesk.domain import Record, UserError, Verdict
+from picodesk.pico import pico_summary
 
+from .._common.characters import safe
 from .._common.limits import MAX_COLUMNS
 from .._common.lists import join_exactly, list_identifiers
-from .._common.own_table import PICO_COLUMNS, REFERENCE_COLUMNS, SCREENING_COLUMNS, VOTE_COLUMNS, Cell
-from .._common.values import safe
+from .._common.own_table import (
+    PICO_COLUMNS,
+    REFERENCE_COLUMNS,
+    SCREENING_COLUMNS,
+    SUMMARY_COLUMNS,
+    VOTE_COLUMNS,
+    Cell,
+)
 from .originals import further_fields
 from .screening import screening_json
 
@@ -69,9 +77,11 @@ def _cells(record: Record) -> dict[str, Cell | None]:
         # ASReview refuses a table with a column named duplicate_of.
         "duplicate_of_id": record.duplicate_of,
     }
-    for element, column in PICO_COLUMNS.items():
-        spans = (span for span in record.spans if span.element == element and span.type is None)
-        cells[column] = "; ".join(dict.fromkeys(reference.text(s.field)[s.start : s.end] for s in spans))
+    summary = pico_summary(record)
+    phrases = summary.population, summary.interventions, summary.outcomes
+    cells |= {column: "; ".join(texts) for column, texts in zip(PICO_COLUMNS.values(), phrases, strict=True)}
+    designs = "; ".join(summary.designs)
+    cells |= zip(SUMMARY_COLUMNS, ("; ".join(summary.comparators), summary.sample_size, designs), strict=True)
     originals: dict[str, list[str]] = {}
     for tag, value in further_fields(reference):
         if tag not in REFERENCE_COLUMNS or str(cells[tag]) != value:

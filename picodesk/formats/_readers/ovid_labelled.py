@@ -1,0 +1,106 @@
+"""Ovid's text with long labels: a field's name on one line, and its text indented below."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from .._common.column_names import column_key
+from .._common.lists import split_on
+from .._common.values import Fields, one_line
+from .._contents import Entry, Skipped
+from .._parsing.fields import RawRecord, Values, by_tag, entries
+from .._parsing.format import Format
+from .._parsing.sources import Source
+from .._parsing.tagged import RecordBuilder, noting_a_cut, one_a_line
+from .._vendors import ovid
+
+_OPENS = r"<\d{1,9}\.? ?> *\n{1,3}[A-Z][A-Za-z /]{2,40}\n[ \t]"
+_LABEL = re.compile(r"[A-Z][\w /&()',-]{1,60}\s*")
+# The tag that the same field has in Ovid's other formats. The databases differ in their labels.
+_TAGS = {
+    "Title": "TI",
+    "Original Title": "OT",
+    "Abstract": "AB",
+    "Authors Full Name": "FA",
+    "Author": "AU",
+    "Authors": "AU",
+    "Corporate Author": "CA",
+    "Source": "SO",
+    "Year of Publication": "YR",
+    "Date of Publication": "DP",
+    "Publication Date": "DP",
+    "Journal Name": "JN",
+    "Volume": "VO",
+    "Issue/Part": "IP",
+    "Pages": "PG",
+    "DOI": "DO",
+    "DOI Number": "DO",
+    "Digital Object Identifier": "DO",
+    "PMID": "PM",
+    "PubMed ID": "PM",
+    "MeSH Subject Headings": "MH",
+    "Subject Headings": "SH",
+    "Keyword": "KW",
+    "Keywords": "KW",
+    "Author Keywords": "KW",
+    "Keyword Heading": "KF",
+    "Key Concepts": "ID",
+    "Publication Type": "PT",
+    "Language": "LG",
+    "URL": "UR",
+    "ISSN": "IS",
+    "ISSN Print": "IS",
+    "ISSN Electronic": "ES",
+    "ISBN": "IB",
+    "Unique Identifier": "UI",
+    "Accession Number": "AN",
+    "Database": "DB",
+    "Status": "ST",
+    "Clinical Trial Number": "CN",
+}
+_BY_KEY = {column_key(label): tag for label, tag in _TAGS.items()}
+# ".[Article]" and ". [Review] [45 refs]". A translated title is all in brackets, and stays.
+_TITLE_NOTES = re.compile(r"(?<=[.?!])(?: ?\[[^\[\]]{1,40}\]){1,4}\.?$")
+# Journals@Ovid numbers each author's institutions, and adds degrees.
+_AFTER_A_NAME = re.compile(r"(?<=\D) (?:\d|\*|(?:MD|PhD|MSc|MPH|RN|BSc|MBBS)\b).*")
+_BETWEEN_NAMES = r"[;\n]| {2}"
+_ENDS_WITH_A_STOP = ("DO", "PM", "LG", "PT", "UI", "AN", "YR", "KW", "KF", "ID")
+
+
+def _read(source: Source) -> Iterator[Entry | Skipped]:
+    return entries(noting_a_cut(source, _records(source.lines())), "ovid-labelled", _interpret)
+
+
+def _records(lines: Iterable[str]) -> Iterator[RawRecord | Skipped]:
+    record = RecordBuilder()
+    has_begun = False
+    for number, line in enumerate(lines, 1):
+        if ovid.NUMBER_LINE.fullmatch(line):
+            has_begun = True
+            yield from record.finish()
+        elif has_begun and line.startswith("Link to the "):
+            label, _, link = line.partition(": ")
+            record.add(number, label.strip(": \n"), link)
+        elif has_begun and _LABEL.fullmatch(line):
+            record.add(number, line.strip(), "")
+        else:
+            record.continue_field(line)
+    yield from record.finish()
+
+
+def _interpret(fields: Fields) -> Values:
+    values = by_tag([(_BY_KEY.get(column_key(label), label), text) for label, text in fields])
+    values["TI"] = [_TITLE_NOTES.sub("", one_line(title)) for title in values.get("TI", ())]
+    for tag in ("FA", "AU"):
+        if tag in values:
+            values[tag] = [
+                _AFTER_A_NAME.sub("", name) for name in split_on(_BETWEEN_NAMES, "\n".join(values[tag]))
+            ]
+    for tag in values.keys() & _ENDS_WITH_A_STOP:
+        values[tag] = [text.removesuffix(".") for text in one_a_line(values[tag])]
+    values.setdefault("UR", []).extend(text for label, text in fields if label.startswith("Link to the Ovid"))
+    if any(label.startswith(("NLM ", "Record Owner")) for label, _ in fields):
+        values.setdefault("DB", []).append("MEDLINE")
+    return ovid.interpret(values)
+
+
+OVID_LABELLED = Format("ovid-labelled", re.compile(f"^{_OPENS}", re.M), _read, r"\n<\d", _OPENS)
