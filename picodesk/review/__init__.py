@@ -13,9 +13,7 @@ from picodesk.store import path_key as path_key
 from picodesk.store import restore as restore
 
 from ._background.background import Background
-from ._background.failures import as_user_error, log_path
 from ._background.news import News
-from ._background.worker import Worker
 from ._handing_in.exporting import (
     PREDICTIVE_COLUMNS,
     export_by_decision,
@@ -50,6 +48,8 @@ from ._tagging.tagging import TaggerChoice, TaggingStep, tag_review
 from ._team.agreement import Agreement, agreements
 from ._team.blind_copy import save_blind_copy
 from ._team.merging import MergeReport, merge
+from ._workers.failures import as_user_error, log_path
+from ._workers.worker import Worker
 
 __all__ = [
     "KEPT",

@@ -1,1 +1,1 @@
-"""The workers, and the jobs that keep an open review up to date."""
+"""The jobs that keep an open review up to date, and their scheduling."""

@@ -12,6 +12,7 @@ from .._state.change import Change
 from .._state.review import Review
 from .._stopping.advice import Advice
 from .._tagging.tagging import TaggerChoice
+from .._workers.worker import Worker
 from .file_jobs import BackupJob, WatchJob
 from .indexing_job import IndexingJob
 from .jobs import Context, Job, JobThread
@@ -19,7 +20,6 @@ from .news import News
 from .question_jobs import AdviceJob, ChartJob, ExplanationJob, PredictiveWordsJob
 from .ranking_jobs import BuildFeaturesJob, RerankJob, TopUpFeaturesJob
 from .tagging_job import TaggingJob
-from .worker import Worker
 
 Held = TypeVar("Held")
 AnyJob = TypeVar("AnyJob", bound=Job)

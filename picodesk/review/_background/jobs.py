@@ -11,9 +11,9 @@ from picodesk.domain import Cancelled, Progress
 
 from .._state.change import Change
 from .._state.review import Review
-from .failures import as_user_error
+from .._workers.failures import as_user_error
+from .._workers.worker import Worker
 from .news import News
-from .worker import Worker
 
 Held = TypeVar("Held")
 # The same for all: one that the others starved would keep a decision waiting for its write to end.

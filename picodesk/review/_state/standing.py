@@ -28,8 +28,8 @@ SCREENED = frozenset({State.INCLUDE, State.MAYBE, State.EXCLUDE, State.CONFLICT}
 # These go on to full text, and count as includes in the stopping test.
 KEPT = SCREENED - {State.EXCLUDE}
 UNSCREENED = frozenset({State.SKIPPED, State.UNDECIDED})
-# Of full texts. One in conflict is not assessed until it is settled.
-ASSESSED = frozenset({State.INCLUDE, State.EXCLUDE, State.AWAITING, State.ONGOING})
+# Of full texts.
+ASSESSED = frozenset({State.INCLUDE, State.EXCLUDE, State.AWAITING, State.ONGOING, State.CONFLICT})
 _VERDICTS = {
     State.INCLUDE: Verdict.INCLUDE,
     State.MAYBE: Verdict.MAYBE,
