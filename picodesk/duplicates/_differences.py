@@ -70,7 +70,7 @@ def compare(first: Reference, second: Reference) -> list[ComparedField]:
 
 
 def _trial_numbers(one: Profile, other: Profile) -> list[Side]:
-    numbers = [one.registration.upper(), other.registration.upper()]
+    numbers = [one.registration, other.registration]
     differs = all(numbers) and numbers[0] != numbers[1]
     return [Side(number, ((0, len(number)),) if differs else ()) for number in numbers]
 

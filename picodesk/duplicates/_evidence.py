@@ -9,6 +9,7 @@ from ._titles import Likeness
 from ._venues import same_venue
 
 _LONGEST_ISSUE = 200
+_FAR_INTO_A_VOLUME = 20
 
 
 @dataclass(slots=True)
@@ -62,6 +63,19 @@ class Evidence:
     def same_article_pages(self) -> bool:
         """The same run of several pages, which two articles cannot share as letters and abstracts do."""
         return self.same_place and self.same_run and not self.another_issue
+
+    @property
+    def telling_pages(self) -> bool:
+        """Pages on which a reprint or a journal version of the paper would not fall as well."""
+        pages = self.first.pages
+        if not (pages and self.pages) or pages.first == 1 or self.another_issue:
+            return False
+        # Some exports give a conference paper's first page alone.
+        return self.same_run or bool(self.conference and self.year and pages.first >= _FAR_INTO_A_VOLUME)
+
+    @property
+    def conference(self) -> bool:
+        return self.first.conference or self.second.conference
 
     @property
     def full_paper(self) -> bool:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from rapidfuzz.utils import default_process
 
-from picodesk.domain import Reference
+from picodesk.domain import Reference, find_registrations
 
 from ._titles import Title, plain_words, read_title
 from ._venues import Venue, read_venue
@@ -31,10 +31,6 @@ _MEETING_ABSTRACT = re.compile(r"suppl|(?:conference|meeting) ?abstract|\. confe
 _CONFERENCE_TYPE = re.compile(r"conf|congress|meeting|proceedings|cpaper")
 _EARLY_VERSION = re.compile(r"\bthes(?:is)?\b|dissertation|(?:phd|masters)thesis|preprint|rxiv|\bssrn\b")
 _COPYRIGHT = re.compile(r"©|\([cC]\) ?(?:19|20)\d\d|\bCopyright\b|\[ABSTRACT FROM|\(Psyc\w+ Database")
-_REGISTRATION = re.compile(
-    r"\b(?:nct\d{8}|isrctn\d{8}|actrn\d{14}|drks\d{8}|chictr[a-z-]{0,6}\d{8,10}|irct\d{8,18}n\d{1,3}"
-    r"|umin\d{9}|euctr\d{4}-\d{6}-\d\d|ctri/\d{4}/\d{2,3}/\d{6})"
-)
 _SECTION_LABELS = re.compile(
     r"^(?:(?:abstract|background|introduction|context|importance|objectives?|aims?|purpose|and) +)+"
 )
@@ -167,11 +163,6 @@ def _pages(text: str) -> Pages | None:
 
 
 def _registration(reference: Reference) -> str:
-    # CENTRAL gives a register's entry its number as the author and its address as the journal.
-    places = [reference.journal, *reference.authors[:1]]
-    if not (reference.pmid or reference.volume or reference.pages):
-        places.append(reference.url)
-        if not (reference.journal or reference.doi):
-            places.extend(value for _, value in reference.identifiers)
-    number = _REGISTRATION.search(" ".join(places).lower())
-    return number[0] if number else ""
+    """In one spelling: the WHO's portal adds prefixes and countries to a register's numbers."""
+    number = reference.registration
+    return next(iter(find_registrations(number)), number)

@@ -137,6 +137,8 @@ def _judge_same_title(pair: Evidence) -> Judgement:
         # A regular column can keep its title, author and page from one issue to the next.
         column = pair.another_issue and not (pair.same_run and pair.authors and abstract is not False)
         return _but("Same title", ["issues"]) if column else _sure(pair)
+    if pair.telling_pages and pair.authors:
+        return _sure(pair)
     if pair.year is False and not pair.volume and not (abstract and _ahead_of_print(pair)):
         return _but("Same title", ["years"])
     if abstract is False:
@@ -157,8 +159,7 @@ def _credited_differently(pair: Evidence) -> bool:
 
 def _ahead_of_print(pair: Evidence) -> bool:
     placed = [bool(p.volume or p.issue) for p in (pair.first, pair.second)]
-    conference = pair.first.conference or pair.second.conference or pair.meeting
-    return bool(pair.journal and pair.authors and placed[0] != placed[1] and not conference)
+    return bool(pair.journal and pair.authors and placed[0] != placed[1] and not (pair.conference or pair.meeting))
 
 
 def _two_versions(pair: Evidence) -> str:
@@ -202,15 +203,13 @@ def _cited_differently(pair: Evidence, differences: list[str]) -> bool:
         return False
     if pair.doi:
         # Proceedings go by many names and volume numbers, and each database pages them in its own way.
-        proceedings = (pair.first.conference or pair.second.conference) and "journals" in differences
         return pair.pages is True or (
-            (proceedings or bool(pair.abstract))
+            (pair.conference or bool(pair.abstract))
             and (pair.pages is None or not pair.meeting)
             and pair.abstract is not False
         )
-    if pair.same_run and pair.first.pages and pair.first.pages.first > 1:
-        # A reprint or a journal version does not fall on the very same pages.
-        return not pair.another_issue
+    if pair.telling_pages:
+        return True
     if pair.volume and pair.year and not pair.meeting and not pair.another_issue:
         if differences == ["journals"]:
             return bool(pair.abstract or (pair.issue and pair.abstract is None))
