@@ -1,0 +1,112 @@
+"""In an updated review: which references belong to the previous version, and which are new."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from picodesk.store import Event, Source
+
+from .events import Events
+from .groups import Groups
+from .ledger import Ledger
+from .standing import UNSCREENED, standing_of
+
+UPDATE = "update"
+
+
+@dataclass(frozen=True)
+class _Division:
+    """The part that no decision made since the update began can change."""
+
+    groups: Groups
+    previous: frozenset[int]
+    found: frozenset[int]
+    unread_before: frozenset[int]
+
+
+# Keyed so that it outlives a ledger, which every decision replaces.
+_divisions: WeakKeyDictionary[Events, _Division] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Update:
+    """Its sets hold the record shown for each group.
+
+    The records of `sources`, and `carried`, are together `duplicates`, `seen_again` and `new`.
+    """
+
+    started: str
+    # The imports of the new search.
+    sources: tuple[Source, ...]
+    # Decided before the update began, whatever their verdicts have become.
+    previous: frozenset[int]
+    # All that the new search found.
+    found: frozenset[int]
+    # Never read in the previous version nor found again: still unread, and decided after all.
+    left_unread: frozenset[int]
+    carried: frozenset[int]
+    # As the user gave them, where the previous version's full texts were assessed elsewhere.
+    previous_studies: int | None
+    previous_reports: int | None
+
+    @cached_property
+    def new(self) -> frozenset[int]:
+        """What the update screens. One that was left unread and is found again has never been seen."""
+        return (self.found - self.previous) | self.carried
+
+    @cached_property
+    def seen_again(self) -> int:
+        return len(self.found & self.previous)
+
+    @property
+    def duplicates(self) -> int:
+        return sum(source.records for source in self.sources) - len(self.found)
+
+
+def update_of(ledger: Ledger) -> Update | None:
+    """The latest one. Any before it is part of the previous version."""
+    if not (events := ledger.events.of_kind(UPDATE)):
+        return None
+    event = events[-1]
+    sources = tuple(
+        s for s in ledger.sources if s.action_id > event.action_id or s.id in event.data["sources"]
+    )
+    division = _divisions.get(ledger.events)
+    if not division or division.groups is not ledger.groups:
+        division = _divisions[ledger.events] = _divide(ledger, event, {source.id for source in sources})
+    standings = ledger.standings
+    carried = frozenset(
+        id_ for id_ in standings.keys() & division.unread_before if standings[id_].state not in UNSCREENED
+    )
+    return Update(
+        started=event.data["date"],
+        sources=sources,
+        previous=division.previous,
+        found=division.found,
+        left_unread=division.unread_before - carried if carried else division.unread_before,
+        carried=carried,
+        previous_studies=event.data["studies"],
+        previous_reports=event.data["reports"],
+    )
+
+
+def left_unread(ledger: Ledger) -> frozenset[int]:
+    """The undecided references that are no part of the screening now under way."""
+    update = update_of(ledger)
+    return update.left_unread if update else frozenset()
+
+
+def _divide(ledger: Ledger, event: Event, new_sources: set[int]) -> _Division:
+    is_new = {id_ for id_, outline in ledger.outlines.items() if outline.source_id in new_sources}
+
+    def was_decided(head: int) -> bool:
+        before = [decision for decision in ledger.history(head) if decision.action_id < event.action_id]
+        return (
+            bool(before) and standing_of(before, ledger.outlines[head].has_abstract).state not in UNSCREENED
+        )
+
+    previous = frozenset(
+        head for head in ledger.standings if not is_new.issuperset(ledger.members(head)) and was_decided(head)
+    )
+    found = frozenset(ledger.heads(is_new))
+    return _Division(ledger.groups, previous, found, frozenset(ledger.groups.unique) - previous - found)
