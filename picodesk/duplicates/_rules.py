@@ -159,7 +159,9 @@ def _credited_differently(pair: Evidence) -> bool:
 
 def _ahead_of_print(pair: Evidence) -> bool:
     placed = [bool(p.volume or p.issue) for p in (pair.first, pair.second)]
-    return bool(pair.journal and pair.authors and placed[0] != placed[1] and not (pair.conference or pair.meeting))
+    return bool(
+        pair.journal and pair.authors and placed[0] != placed[1] and not (pair.conference or pair.meeting)
+    )
 
 
 def _two_versions(pair: Evidence) -> str:

@@ -32,7 +32,8 @@ _STYLES = tuple(
             rf"(?:; ?(?P<volume>[^():;]{{0,20}}?){_ISSUE}(?:: ?{_PAGES})?)?",
             # A. Writer, "Title," Journal, vol. 12, no. 3, pp. 45-49, 2019
             r"(?P<authors>[^\"“]+), [\"“](?P<title>[^\"”]+)[\"”],? (?:in )?(?P<journal>.+?)"
-            rf"(?:, vol\. (?P<volume>\w+))?(?:, no\. (?P<issue>\w+))?(?:, pp?\. {_PAGES})?, (?:\w+\.? )?{_YEAR}",
+            rf"(?:, vol\. (?P<volume>\w+))?(?:, no\. (?P<issue>\w+))?(?:, pp?\. {_PAGES})?"
+            rf", (?:\w+\.? )?{_YEAR}",
             # Writer, A. (2019) 'Title', Journal, 12(3), pp. 45-49
             rf"{_AUTHORS_AND_YEAR}['‘](?P<title>.+)['’], (?P<journal>.+?){_PLACE}",
             # Writer, A., & Author, B. (2019). Title. Journal, 12(3), 45-49
