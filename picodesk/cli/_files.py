@@ -40,6 +40,9 @@ def import_(
         bool, typer.Option("--adopt-decisions", help="Take over the files' decisions, reasons and notes.")
     ] = False,
     column: Annotated[list[str] | None, typer.Option(help="FIELD=COLUMN, for a table. Repeatable.")] = None,
+    encoding: Annotated[
+        str, typer.Option(help="The files' encoding, such as cp1251, if it is misjudged.")
+    ] = "",
 ) -> None:
     """Import database exports, creating the review if it is absent. If one file fails, none is imported."""
     importer, read = verbs.Importer(), []
@@ -48,7 +51,7 @@ def import_(
     for file in files:
         try:
             with progress_bar("Reading") as progress:
-                read.append(importer.read(file, _mapping(column or []), progress=progress))
+                read.append(importer.read(file, _mapping(column or []), progress=progress, encoding=encoding))
         except UnknownColumns as error:
             raise UserError(f"{error} Name them as in --column title=NAME --column abstract=NAME.") from error
     with Review.open_or_create(path, login_name()) as review, progress_bar("Importing") as progress:

@@ -7,6 +7,7 @@ from ._common.names import split_authors as split_authors
 from ._common.values import find_doi as find_doi
 from ._common.values import find_pmid as find_pmid
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
+from ._reading import preview_encodings as preview_encodings
 from ._reading import preview_table, read_file
 from ._reading import read_text as read_text
 from ._tables.columns import MAPPABLE_FIELDS

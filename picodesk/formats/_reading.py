@@ -1,5 +1,7 @@
 """Read a file of references, whatever it holds."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +9,10 @@ from pathlib import Path
 from picodesk.domain import Progress, UserError, no_progress
 
 from . import _provenance
+from ._common.characters import safe
+from ._common.encodings import ENCODINGS
 from ._common.limits import check_count
+from ._common.values import one_line
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
 from ._parsing.archives import unpack
 from ._parsing.sources import Source
@@ -16,6 +21,9 @@ from ._recognising import is_one_archive, recognise
 from ._tables import table
 
 _RECORDS_BETWEEN_REPORTS = 200
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_BYTES_BEFORE = 20
+_BYTES_SHOWN = 120
 
 
 @dataclass
@@ -71,6 +79,17 @@ def preview_table(path: Path, *, encoding: str = "") -> TablePreview:
             f"{path.name} is not a table. Only the columns of CSV, TSV and Excel files can be mapped."
         )
     return max(previews, key=lambda preview: "title" in preview.mapping)
+
+
+def preview_encodings(path: Path) -> dict[str, str]:
+    """How a stretch of the file reads in each encoding: where it first has more than plain ASCII."""
+    files = [source.data.removeprefix(BOM_UTF8) for source in unpack(path, "", is_one_archive)]
+    data = next((data for data in files if not data.isascii()), b"")
+    found = _NOT_ASCII.search(data)
+    # At an even place, for UTF-16.
+    start = max(0, found.start() - _BYTES_BEFORE) // 2 * 2 if found else 0
+    stretch = (data or b"".join(files[:1]))[start : start + _BYTES_SHOWN]
+    return {name: one_line(safe(stretch.decode(name, "replace"))) for name in ENCODINGS}
 
 
 def _read_sources(

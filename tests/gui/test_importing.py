@@ -77,6 +77,22 @@ def test_unknown_columns_are_matched_and_decisions_adopted_only_when_asked(blank
     assert [(r.reference.title, r.verdict) for r in records] == [("Yoga", "include"), ("Tea", None)]
 
 
+def test_another_encoding_is_chosen_by_how_the_file_reads(blank, tmp_path):
+    (tmp_path / "ru.csv").write_bytes("Title,Abstract\nЧай при мигрени,Помог.\n".encode("cp1251"))
+    blank.drop(tmp_path / "ru.csv")
+    dialog = blank.dialog("Import references")
+    field(dialog, "Database name").setText("eLibrary")
+    click(dialog, "Encoding")
+    dialog = blank.dialog("Choose the encoding")
+    table = field(dialog, "Encodings")
+    model = table.model()
+    table.selectRow(next(at for at in range(model.rowCount()) if "Чай" in model.index(at, 1).data()))
+    click(dialog, "Use this")
+    click(blank.dialog("Import references"), "Import")
+    blank.dialog("Imported")
+    assert (blank.on_disk(1).reference.title, blank.on_disk(1).source) == ("Чай при мигрени", "eLibrary")
+
+
 def test_an_import_is_described_and_then_removed_after_a_warning(screening):
     screening.press("I")
     screening.menu("Sources")

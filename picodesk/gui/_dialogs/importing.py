@@ -1,10 +1,10 @@
 """An import: read each file, ask about them, write them all, and report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -18,18 +18,28 @@ from .._previewing import PreviewingImporter
 from .._session import Session
 from .columns import ask_for_columns
 from .criteria import include_known_studies
+from .encoding import ask_for_encoding
 from .source_card import SourceCard, stack_of, tally
 
 if TYPE_CHECKING:
     from picodesk.formats import TablePreview
 
 _KINDS = (
-    "Reference exports (*.ris *.txt *.nbib *.xml *.enw *.bib *.ciw *.ovd "
-    "*.csv *.tsv *.xls *.xlsx *.jsonl *.zip *.gz);;"
+    "Reference exports (*.ris *.txt *.nbib *.xml *.enw *.bib *.ciw *.ovd *.net "
+    "*.csv *.tsv *.xls *.xlsx *.json *.jsonl *.asreview *.zip *.gz);;"
     "All files (*)"
 )
-_TABLES = ("csv", "tsv", "xlsx")
+_TABLES = ("csv", "xlsx", "html-table")
+# What reading a file again changes. The rest is the user's description of it.
+_AS_READ = ("digest", "format", "records", "without_abstract", "remarks")
 _WIDTH = 700
+
+
+class _Choices(NamedTuple):
+    """What the user has said about how to read a file."""
+
+    mapping: Mapping[str, str] | None = None
+    encoding: str = ""
 
 
 def choose_and_import(parent: QWidget, session: Session) -> None:
@@ -44,12 +54,13 @@ class Import:
         self._helper = Helper(session.jobs, "Importing", PreviewingImporter)
         self._unread = list(dict.fromkeys(paths))
         self._files: dict[Path, ReadFile] = {}
+        self._choices: dict[Path, _Choices] = {}
         self._refusals: dict[Path, str] = {}
         self._read_next()
 
     def _read_next(self) -> None:
         if self._unread:
-            self._read(self._unread.pop(0), None)
+            self._read(self._unread.pop(0), _Choices())
         elif not self._files:
             self._helper.close()
             tell(self._parent, "Nothing was imported", "\n\n".join(self._refusals.values()))
@@ -58,52 +69,78 @@ class Import:
         else:
             self._write(list(self._files.values()), keep_duplicates=False, adopt=False)
 
-    def _read(self, path: Path, mapping: Mapping[str, str] | None) -> None:
-        refused = partial(self._refuse, path) if mapping else partial(self._ask_or_refuse, path)
-        self._helper.call(PreviewingImporter.read, path, mapping, then=self._keep, refused=refused)
+    def _read(self, path: Path, choices: _Choices) -> None:
+        keep, refused = partial(self._keep, choices), partial(self._ask_or_refuse, path, choices)
+        self._helper.call(PreviewingImporter.read_as, path, *choices, then=keep, refused=refused)
 
-    def _keep(self, file: ReadFile) -> None:
+    def _keep(self, choices: _Choices, file: ReadFile) -> None:
         if earlier := self._files.get(file.path):
-            described = {name: getattr(earlier.source, name) for name in ("database", "kind", "search_date")}
-            file = replace(file, source=file.source._replace(**described))
-        self._files[file.path] = file
+            as_read = {name: getattr(file.source, name) for name in _AS_READ}
+            file = replace(file, source=earlier.source._replace(**as_read))
+        self._files[file.path], self._choices[file.path] = file, choices
         self._refusals.pop(file.path, None)
         self._read_next()
 
-    def _ask_or_refuse(self, path: Path, error: UserError) -> None:
+    def _ask_or_refuse(self, path: Path, choices: _Choices, error: UserError) -> None:
         from picodesk.formats import UnknownColumns
 
         if isinstance(error, UnknownColumns):
-            self._refusals[path] = f"{path.name} was left out: its columns were not matched."
-            self._match_columns(path)
+            if path not in self._files:
+                self._refusals[path] = f"{path.name} was left out: its columns were not matched."
+            self._match_columns(path, choices)
         else:
             self._refuse(path, error)
 
     def _refuse(self, path: Path, error: UserError) -> None:
-        self._files.pop(path, None)
-        self._refusals[path] = str(error)
+        self._refusals[path] = (
+            f"{error} It stays as it was read before." if path in self._files else str(error)
+        )
         self._read_next()
 
-    def _match_columns(self, path: Path) -> None:
+    def _match_columns(self, path: Path, choices: _Choices) -> None:
         def show(preview: "TablePreview") -> None:
-            dialog = ask_for_columns(self._parent, path.name, preview, partial(self._read, path))
+            dialog = ask_for_columns(
+                self._parent,
+                path.name,
+                preview,
+                lambda mapping: self._read(path, choices._replace(mapping=mapping)),
+            )
             dialog.rejected.connect(lambda: self._read_next())
 
-        self._helper.call(PreviewingImporter.preview, path, then=show, refused=partial(self._refuse, path))
+        refused = partial(self._refuse, path)
+        self._helper.call(PreviewingImporter.preview, path, choices.encoding, then=show, refused=refused)
+
+    def _choose_encoding(self, path: Path, choices: _Choices) -> None:
+        def show(samples: dict[str, str]) -> None:
+            dialog = ask_for_encoding(
+                self._parent,
+                path.name,
+                samples,
+                self._files[path].encoding,
+                lambda encoding: self._read(path, choices._replace(encoding=encoding)),
+            )
+            dialog.rejected.connect(lambda: self._read_next())
+
+        self._helper.call(PreviewingImporter.encodings, path, then=show, refused=partial(self._refuse, path))
 
     def _confirm(self) -> None:
         def described() -> list[ReadFile]:
             return [replace(self._files[path], source=card.described()) for path, card in cards.items()]
 
-        def rematch(path: Path) -> None:
+        def leave_for(question: Callable[[Path, _Choices], None], path: Path) -> None:
             self._files = {file.path: file for file in described()}
             dialog.done(Dialog.DialogCode.Accepted)
-            self._match_columns(path)
+            question(path, self._choices[path])
 
-        cards = {
-            path: SourceCard(file.source, *self._column_button(file, partial(rematch, path)))
-            for path, file in self._files.items()
-        }
+        def buttons(file: ReadFile) -> Iterator[QWidget]:
+            if any(name in file.source.format for name in _TABLES):
+                match = partial(leave_for, self._match_columns, file.path)
+                yield button("Columns…", match, tip="Say which column holds what")
+            if file.encoding:
+                choose = partial(leave_for, self._choose_encoding, file.path)
+                yield button("Encoding…", choose, tip="If accents or other letters look wrong")
+
+        cards = {path: SourceCard(file.source, *buttons(file)) for path, file in self._files.items()}
         refusals = [label(text, "error", selectable=True) for text in self._refusals.values()]
         decided = sum(file.with_decisions for file in self._files.values())
         grouping = QCheckBox("Group sure duplicates, keeping every original record")
@@ -121,11 +158,6 @@ class Import:
             width=_WIDTH,
         )
         dialog.rejected.connect(lambda: self._helper.close())
-
-    @staticmethod
-    def _column_button(file: ReadFile, clicked: Callable[[], object]) -> list[QWidget]:
-        is_table = any(name in file.source.format.lower() for name in _TABLES)
-        return [button("Columns…", clicked, tip="Say which column holds what")] if is_table else []
 
     def _write(self, files: list[ReadFile], keep_duplicates: bool, adopt: bool) -> None:
         arguments = (self._session.review.path, files, keep_duplicates, adopt)

@@ -43,6 +43,7 @@ def fuzz(
     samples: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Files to damage.")],
     seconds: Annotated[float, typer.Option(help="Stop after this much CPU time.")] = 60,
     seed: int = 0,
+    files: Annotated[int | None, typer.Option(min=1, help="Stop after this many files.")] = None,
     keep: Annotated[Path | None, typer.Option(help="A folder for one file of each kind of fault.")] = None,
 ) -> None:
     """Read damaged copies of SAMPLES, export what they hold and read that again. Fails on any fault."""
@@ -51,7 +52,7 @@ def fuzz(
     from ._fuzzing import fuzz_readers
 
     with Console(stderr=True).status("Fuzzing"):
-        outcome = fuzz_readers([sample.read_bytes() for sample in samples], seconds, seed)
+        outcome = fuzz_readers([sample.read_bytes() for sample in samples], seconds, seed, files)
     typer.echo(f"{outcome.files} files: {outcome.refused} refused, {len(outcome.faults)} kinds of fault")
     for number, (fault, data) in enumerate(outcome.faults.items(), 1):
         typer.echo(f"{number}. {fault}")

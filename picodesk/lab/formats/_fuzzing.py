@@ -6,6 +6,7 @@ import random
 import tempfile
 import time
 import traceback
+import tracemalloc
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
@@ -18,6 +19,7 @@ _LONGEST_SAMPLE = 12_000
 _SLOW_SECONDS = 2.0
 _SECONDS_A_LINE = 1e-4
 _LONGEST_RUN = 200_000
+_MOST_MEMORY = 200_000_000
 _SUFFIXES = (".csv", ".ris", ".jsonl", ".xlsx")
 _FRAGMENTS = [
     *(bytes([byte]) for byte in b"\0\t\n\r \"',;|<>&{}[]()\\@%#=$-.:1a\x1b\xff"),
@@ -45,6 +47,27 @@ _FRAGMENTS = [
         b"\n@a{",
         b", Jr",
     ),
+    *(
+        b"\nER\n",
+        b"\n<1>\n",
+        b"\n\n2. ",
+        b"\n(2019) ",
+        b"\nRT ",
+        b"\n{Title}: ",
+        b'{"a":',
+        b"<tr><td>",
+        b"aB",
+    ),
+    *(
+        b"\ntitle,abstract,year\n",
+        b"\nTITLE,",
+        b"\n a = {",
+        b"<tex-math>",
+        b"&amp;",
+        b", 1",
+        b"\nA\n",
+        b"NCT",
+    ),
 ]
 
 
@@ -56,13 +79,15 @@ class Outcome:
     faults: dict[str, bytes] = field(default_factory=dict)
 
 
-def fuzz_readers(samples: Sequence[bytes], seconds: float, seed: int) -> Outcome:
+def fuzz_readers(
+    samples: Sequence[bytes], seconds: float, seed: int, most_files: int | None = None
+) -> Outcome:
     chance = random.Random(seed)
     outcome = Outcome()
     deadline = time.process_time() + seconds
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "damaged")
-        while not outcome.files or time.process_time() < deadline:
+        while outcome.files != most_files and (not outcome.files or time.process_time() < deadline):
             data = _damaged_file(chance.choice(samples), chance)
             path.write_bytes(data)
             outcome.files += 1
@@ -87,6 +112,8 @@ def _faults(path: Path, suffix: str) -> Iterator[str]:
         allowed = _SLOW_SECONDS + _SECONDS_A_LINE * path.read_bytes().count(b"\n")
         if time.process_time() - started > allowed:
             yield f"slow reading (at {path.stat().st_size:,} bytes)"
+    if path.stat().st_size > _LONGEST_RUN // 2 and _peak_memory(path) > _MOST_MEMORY:
+        yield f"too much memory, from {contents.format}"
     for entry in contents.entries:
         if any(
             "\0" in text or text.encode(errors="ignore").decode() != text for text in _texts(astuple(entry))
@@ -100,6 +127,16 @@ def _faults(path: Path, suffix: str) -> Iterator[str]:
             yield f"records lost or gained through {suffix}"
     except UserError:
         yield f"our own {suffix} export is refused"
+
+
+def _peak_memory(path: Path) -> int:
+    """Tracing is slow, so it has a reading of its own."""
+    tracemalloc.start()
+    try:
+        read_file(path)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -29,6 +29,8 @@ class ReadFile:
     path: Path
     source: Source
     with_decisions: int
+    # What its text was read as; "" if it is no text file.
+    encoding: str = ""
 
 
 class ImportReport(NamedTuple):
@@ -46,11 +48,16 @@ class Importer:
         self._entries: dict[Path, list[Entry]] = {}
 
     def read(
-        self, path: Path, mapping: Mapping[str, str] | None = None, *, progress: Progress = no_progress
+        self,
+        path: Path,
+        mapping: Mapping[str, str] | None = None,
+        *,
+        progress: Progress = no_progress,
+        encoding: str = "",
     ) -> ReadFile:
         from picodesk.formats import read_file
 
-        contents = read_file(path, mapping=mapping, progress=progress)
+        contents = read_file(path, mapping=mapping, progress=progress, encoding=encoding)
         self._entries[path] = entries = contents.entries
         _check_size(sum(map(len, self._entries.values())))
         digest = hashlib.sha256()
@@ -68,7 +75,7 @@ class Importer:
             without_abstract=sum(not entry.reference.abstract for entry in entries),
             remarks="\n".join(map(storable, remarks)),
         )
-        return ReadFile(path, source, sum(bool(entry.votes or entry.decisions) for entry in entries))
+        return ReadFile(path, source, sum(bool(entry.votes) for entry in entries), contents.encoding)
 
     def commit_to(
         self, path: Path, files: Sequence[ReadFile], keep_duplicates: bool, adopt: bool, *, progress: Progress
