@@ -91,6 +91,13 @@ class Matcher:
 
     def same_as(self, reference: Reference) -> int | None:
         """The one reference that this is a copy of, as when it comes back from a reference manager."""
+        ids = self._copies_of(reference)
+        return ids.pop() if len(ids) == 1 else None
+
+    def knows(self, reference: Reference) -> bool:
+        return bool(self._copies_of(reference))
+
+    def _copies_of(self, reference: Reference) -> set[int]:
         sought = _known(0, reference)
         titled = [k for k in self._by_title.get(sought.title[:_KEY_LETTERS], ()) if k.title == sought.title]
         with_doi = self._by_doi.get(sought.doi, [])
@@ -103,10 +110,8 @@ class Matcher:
         ]
         # All the abstracts of a conference may share one DOI.
         same_doi = [known for known in with_doi if fuzz.partial_ratio(known.title, sought.title) >= 80]
-        for found in ([known for known in with_doi if known in titled], same_doi, alike):
-            if ids := {known.id for known in found}:
-                return ids.pop() if len(ids) == 1 else None
-        return None
+        found = [known for known in with_doi if known in titled] or same_doi or alike
+        return {known.id for known in found}
 
 
 def _known(id_: int, reference: Reference) -> _Known:

@@ -1,0 +1,1 @@
+"""Getting the full texts: attaching PDFs, reading them, and quoting from them."""

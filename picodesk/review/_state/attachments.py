@@ -1,0 +1,70 @@
+"""A group's attached PDFs, and the passages quoted from them."""
+
+from typing import NamedTuple
+
+from picodesk.store import Event
+
+from .ledger import Ledger
+from .standing import UNSCREENED
+
+FILE = "file"
+QUOTATION = "quotation"
+
+
+class Attachment(NamedTuple):
+    digest: str
+    name: str
+    pages: int
+    has_text: bool
+    # The trial registration numbers that its first pages print.
+    registrations: tuple[str, ...] = ()
+
+
+class Quotation(NamedTuple):
+    event: Event
+    digest: str
+    file_name: str
+    text: str
+    # Each is a page of the file, counted from 0, and an offset in its text.
+    start: tuple[int, int]
+    end: tuple[int, int]
+
+    @property
+    def pages(self) -> str:
+        first, last = self.start[0] + 1, self.end[0] + 1
+        return f"p. {first}" if first == last else f"pp. {first}–{last}"
+
+
+def attachments(ledger: Ledger, ref_id: int) -> list[Attachment]:
+    """Oldest first. Two duplicates, or two reviewers, may have attached the same file."""
+    found: dict[str, Attachment] = {}
+    for event in ledger.events.about(ledger.members(ref_id), FILE):
+        attachment = Attachment(*(event.data[field] for field in Attachment._fields))
+        found.setdefault(attachment.digest, attachment._replace(registrations=(*attachment.registrations,)))
+    return list(found.values())
+
+
+def all_attachments(ledger: Ledger) -> dict[int, list[Attachment]]:
+    """By the record shown, for each group that has any."""
+    heads = sorted(ledger.heads(ledger.events.subjects(FILE)))
+    return {head: found for head in heads if (found := attachments(ledger, head))}
+
+
+def logged_digests(ledger: Ledger) -> set[str]:
+    """With those of files since removed, which undo or ungrouping can bring back."""
+    return {event.data["digest"] for event in ledger.events.logged() if event.kind == FILE and event.data}
+
+
+def still_to_find(ledger: Ledger) -> set[int]:
+    """The reports that are sought, and have neither a file nor a verdict."""
+    return {id_ for id_ in ledger.full_texts.in_state(UNSCREENED) if not attachments(ledger, id_)}
+
+
+def quotations(ledger: Ledger, ref_id: int) -> list[Quotation]:
+    """In the order of the text."""
+    found = [
+        Quotation(event, data["digest"], data["file"], data["text"], (*data["start"],), (*data["end"],))
+        for event in ledger.events.about(ledger.members(ref_id), QUOTATION)
+        for data in [event.data]
+    ]
+    return sorted(found, key=lambda quotation: (quotation.file_name, quotation.start))
