@@ -1,6 +1,7 @@
 """Bibliographic files in and out."""
 
 from ._attachments import file_links as file_links
+from ._citation import read_citation as read_citation
 from ._common.encodings import ENCODINGS as ENCODINGS
 from ._common.limits import MAX_REFERENCES
 from ._common.names import split_authors as split_authors

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from picodesk.domain import Reference
 
-from ._common.lists import split_authors
+from ._common.names import split_authors
 from ._common.values import find_doi, find_pmid
 
 _LONGEST_CITATION = 3000

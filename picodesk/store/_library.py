@@ -12,6 +12,8 @@ from ._errors import damaged
 from ._log import LOG_TABLES, Event, add_action, append, now, require_pending
 
 NOTE, TAG = "note", "tag"
+# The format of a source that is one reference, typed or pasted in.
+BY_HAND = "By hand"
 
 _IN = "IN (SELECT value FROM json_each(?))"
 _DETAILS = ("journal", "volume", "issue", "pages", "language", "url", "original_format")
