@@ -50,6 +50,11 @@ class ElementCrfs(nn.Module):
         return torch.where(mask[..., None], steps, stay)
 
 
+def surely_outside(emissions: Tensor, where: Tensor) -> Tensor:
+    """Leaves one possible tag at these places, so that the loss learns nothing from them."""
+    return torch.where(where[..., None], emissions.new_tensor([0, _IMPOSSIBLE, _IMPOSSIBLE]), emissions)
+
+
 def tags_of(within: Tensor) -> Tensor:
     """The tags of the runs of True, positions first."""
     continues = torch.cat([torch.zeros_like(within[:1]), within[:-1]])

@@ -11,12 +11,12 @@ from picodesk.domain import Element
 
 from ._batches import CUE_COUNT, Batch
 from ._bilstm import BiLstm
-from ._crfs import ElementCrfs, tags_of
+from ._crfs import ElementCrfs, surely_outside, tags_of
 from ._decoding import Reading, decode
 from ._devices import has_fast_bfloat16
 from ._lexicon import ALPHABET_SIZE
 from ._settings import Settings
-from ._targets import FINE_WIDTHS, Target, target_rows
+from ._targets import FINE_WIDTHS, Target, labelled_places, target_rows
 
 _CHARACTER_WIDTH, _SPELLING_WIDTH, _BRIDGE_WIDTH = 16, 48, 128
 _FINE_WEIGHT = 0.3
@@ -51,9 +51,12 @@ class ParallelNetwork(nn.Module):
         # One telling mention ("randomised to X") should inform every other mention of the word.
         elsewhere = _mean_by_group(self.elsewhere(first), batch.mentions.T)
         second = self._drop(self.second(torch.cat([self.here(first), elsewhere], dim=2), mask))
-        scores = self.output(torch.cat([first, second], dim=2)).float()
+        scores = self._scores(torch.cat([first, second], dim=2)).float()
         emissions, own, *fine = scores.split([len(Element) * 3, len(Element), *FINE_WIDTHS], dim=2)
         return emissions.unflatten(2, (len(Element), 3)), own, fine
+
+    def _scores(self, states: Tensor) -> Tensor:
+        return self.output.forward(states)
 
     def _drop(self, values: Tensor, share: float = 1.0) -> Tensor:
         if not self.training:
@@ -70,10 +73,12 @@ class ParallelNetwork(nn.Module):
             emissions, own, fine = self(batch)
         rows = torch.from_numpy(target_rows(targets, len(mask))).to(mask.device)
         inside, *types = rows.split([len(Element), *FINE_WIDTHS], dim=2)
+        known = torch.from_numpy(labelled_places(targets, len(mask))).to(mask.device)
+        inside, emissions = inside * known, surely_outside(emissions, ~known)
         # Cut at a random level, probabilities give whole spans, and each word its due share of them.
         within = inside > torch.rand_like(inside[0])
         by_token = functional.binary_cross_entropy_with_logits(own, inside, reduction="none")
-        total = self.crfs.loss(emissions, tags_of(within), mask) + by_token[mask].sum()
+        total = self.crfs.loss(emissions, tags_of(within), mask) + (by_token * known)[mask].sum()
         for scores, wanted, weight in zip(fine, types, inside.unbind(2), strict=True):
             total = total - _FINE_WEIGHT * (scores.log_softmax(2) * wanted * weight[..., None]).sum()
         return total / mask.sum()

@@ -1,6 +1,6 @@
 """A title and abstract as runs of words, short enough for a network to read at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -25,6 +25,10 @@ class Labels:
     spans: list[TokenSpan]
     # Top-level spans whose fine types nobody recorded.
     untyped: list[TokenSpan]
+    # Stretches in which nobody looked for that element.
+    unread: Sequence[TokenSpan] = ()
+    # Whose rules the spans follow: 0 for the main corpus, then each expert corpus in turn.
+    guideline: int = 0
 
 
 @dataclass(slots=True)

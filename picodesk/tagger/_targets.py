@@ -28,6 +28,15 @@ def target_rows(targets: Sequence[Target], length: int) -> np.ndarray:
     return rows
 
 
+def labelled_places(targets: Sequence[Target], length: int) -> np.ndarray:
+    """Positions × passages × elements: false where a label is unknown rather than negative."""
+    known = np.ones((length, len(targets), len(Element)), bool)
+    for index, target in enumerate(targets):
+        for start, end, element, _ in target.unread if isinstance(target, Labels) else ():
+            known[start:end, index, _COLUMNS[element][0]] = False
+    return known
+
+
 def _fill(rows: np.ndarray, labels: Labels) -> None:
     rows[:, _STARTS[:-1]] = 1
     for start, end, element, fine_type in labels.spans:

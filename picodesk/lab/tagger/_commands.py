@@ -11,7 +11,7 @@ import rich.console
 import rich.progress
 import typer
 
-from picodesk.domain import Progress, UserError, replacing
+from picodesk.domain import RESOURCES, Progress, UserError, replacing
 
 from ._recipe import Recipe
 
@@ -44,6 +44,10 @@ VectorsPath = Annotated[
 ]
 NetworkOption = Annotated[Network, typer.Option(help="The shipped network, or the paper's layered one.")]
 ModelOption = Annotated[Path | None, typer.Option(help="A model's folder, in place of the shipped one.")]
+ExpertOption = Annotated[
+    list[Path] | None,
+    typer.Option(help="A corpus with its own guideline, as JSON lines. Repeat for several."),
+]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 Encoder = Annotated[str, typer.Option(help="A Hugging Face model's name or folder.")]
 Count = Annotated[int, typer.Option(min=1)]
@@ -101,7 +105,10 @@ def widen(
 @app.command()
 def train(
     corpus: CorpusPath,
-    vectors: VectorsPath,
+    vectors: Annotated[
+        Path,
+        typer.Argument(help="A word2vec file (binary if named .bin), or a model's folder to start from."),
+    ],
     folder: Annotated[Path, typer.Argument(help="Where the model goes. An interrupted run there resumes.")],
     architecture: NetworkOption = Network.PARALLEL,
     device: Device = "auto",
@@ -117,9 +124,10 @@ def train(
         list[Path] | None, typer.Option(help="A model to learn from on --unlabelled. Repeat for an ensemble.")
     ] = None,
     unlabelled: Annotated[list[Path] | None, typer.Option(exists=True, help=_TEXTS_HELP)] = None,
+    expert: ExpertOption = None,
 ) -> None:
     """Train a tagger, keeping the epoch that scores best on the development split."""
-    from picodesk.tagger import choose_device
+    from picodesk.tagger import Model, choose_device
 
     from ._corpus import read_corpus
     from ._distillation import taught
@@ -131,15 +139,52 @@ def train(
     recipe = Recipe(
         architecture.value, epochs, patience, batch_words, learning_rate, weight_decay, clip, dropout, seed
     )
-    chosen, labelled, lexicon = choose_device(device), read_corpus(corpus), _lexicon(vectors)
+    chosen, labelled = choose_device(device), read_corpus(corpus)
+    start = Model.load(vectors) if vectors.is_dir() else None
+    lexicon = start.lexicon if start else _lexicon(vectors)
+    if start and start.network.settings.architecture != architecture:
+        raise UserError(f"{vectors} holds the other network. Give the same --architecture, or word vectors.")
+    if expert and architecture is Network.LAYERED:
+        raise UserError("Only the parallel network learns from --expert corpora.")
+    experts = [read_corpus(path) for path in expert or ()]
     lessons = []
     if teacher and unlabelled:
         with _progress("Teachers labelling") as progress:
             lessons = taught(teacher, unlabelled_texts(labelled, unlabelled), chosen, progress)
         typer.echo(f"The teachers labelled {len(lessons)} passages", err=True)
-    training = Training(labelled, lexicon, recipe, folder, chosen, lessons)
+    training = Training(labelled, lexicon, recipe, folder, chosen, lessons, experts, start)
     _run(training)
     typer.echo(f"Development mean token F1 {max(training.scores):.3f}; the model is in {folder}")
+
+
+@app.command()
+def finetune(
+    spans: Annotated[Path, typer.Argument(help="A folder written by `picodesk export --brat`.")],
+    folder: Annotated[Path, typer.Argument(help="Where the model goes. An interrupted run there resumes.")],
+    model: ModelOption = None,
+    device: Device = "auto",
+    epochs: Count = 6,
+    learning_rate: Amount = 0.001,
+    seed: Seed = _DEFAULTS.seed,
+) -> None:
+    """Teach a model the spans that you corrected."""
+    from picodesk.tagger import Model, choose_device
+
+    from ._brat import read_brat
+    from ._fine_tuning import FineTuning
+
+    source = model or RESOURCES / "tagger"
+    if folder.resolve() == source.resolve():
+        raise UserError(f"{folder} holds the model to start from. Choose another folder for the new one.")
+    documents, start = read_brat(spans), Model.load(source)
+    recipe = Recipe(start.network.settings.architecture, epochs, epochs, 1200, learning_rate, seed=seed)
+    training = FineTuning(documents, start, recipe, folder, choose_device(device))
+    _run(training, "corrected abstracts'")
+    typer.echo(
+        f"{len(training.corrected)} of {len(documents)} abstracts differ from the model's spans. "
+        f"On them, mean token F1 went from {training.score_before:.3f} to {max(training.scores):.3f}, "
+        f"which says nothing of other abstracts. The model is in {folder}"
+    )
 
 
 @app.command()
@@ -189,6 +234,37 @@ def evaluate(
 
 
 @app.command()
+def search_recall(
+    files: Annotated[list[Path], typer.Argument(help="The Drug Effectiveness Review collections, as CSV.")],
+    model: ModelOption = None,
+    device: Device = "auto",
+) -> None:
+    """Count the included studies that a P: or I: search keeps, beside the same words searched anywhere."""
+    from picodesk.tagger import Tagger
+
+    from ._search_recall import recall_table
+
+    typer.echo("\n".join(recall_table(files, Tagger.load(model, device))))
+
+
+@app.command()
+def sample_sizes(
+    labels: Annotated[Path, typer.Argument(help="A CSV file with pmid and sample_size.")],
+    corpus: CorpusPath,
+    texts: Annotated[list[Path] | None, typer.Argument(exists=True, help=_TEXTS_HELP)] = None,
+    model: ModelOption = None,
+    device: Device = "auto",
+) -> None:
+    """Count the sample sizes that are read rightly and wrongly."""
+    from picodesk.tagger import Tagger
+
+    from ._corpus import read_corpus
+    from ._sample_sizes import sample_size_report
+
+    typer.echo(sample_size_report(labels, read_corpus(corpus), texts or (), Tagger.load(model, device)))
+
+
+@app.command()
 def benchmark(
     files: Annotated[list[Path], typer.Argument(help="Exports in any format that `import` reads.")],
     model: ModelOption = None,
@@ -212,9 +288,9 @@ def _lexicon(path: Path) -> "Lexicon":
     return Lexicon.from_vectors(read.index_to_key, read.vectors)
 
 
-def _run(training: "Training") -> None:
+def _run(training: "Training", scored_on: str = "development") -> None:
     while not training.finished:
         epoch = f"Epoch {len(training.scores) + 1}"
         with _progress(epoch) as progress:
             score = training.run_epoch(progress)
-        typer.echo(f"{epoch}: development mean token F1 {score:.4f}", err=True)
+        typer.echo(f"{epoch}: {scored_on} mean token F1 {score:.4f}", err=True)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -13,7 +13,8 @@ import smart_open
 from picodesk.domain import FINE_TYPES, Element, UserError
 from picodesk.text import Extent
 
-_DEVELOPMENT_ONE_IN = 12
+# The second divides the first, so an abstract that two corpora share is held out of both or of neither.
+_DEVELOPMENT_ONE_IN, _NEW_DEVELOPMENT_ONE_IN = 12, 3
 _FOLDERS = {Element.P: "participants", Element.I: "interventions", Element.O: "outcomes"}
 # The official files number the types from 1 in this order.
 _NUMBERED_TYPES = {
@@ -54,6 +55,10 @@ class Document:
     # Stretches whose fine labels were lost, and the spans that were shown to those who gave fine labels.
     lost: list[Mark]
     shown: list[Mark]
+    # Stretches in which nobody looked for that element.
+    unread: Sequence[Mark] = ()
+    # An expert corpus's abstract that EBM-NLP lacks, so that no earlier model has learnt from it.
+    is_new: bool = False
 
     @property
     def title(self) -> str:
@@ -68,15 +73,16 @@ class Document:
 
 
 class Corpus:
-    def __init__(self, documents: list[Document]) -> None:
-        self.documents = documents
+    def __init__(self, documents: list[Document], name: str = "") -> None:
+        self.documents, self.name = documents, name
         self.test = [document for document in documents if document.is_test]
         self.train: list[Document] = []
         self.development: list[Document] = []
         for document in documents:
-            if not document.is_test and len(document.labelled) == len(Element):
+            if not document.is_test and document.labelled:
                 # By PMID, so that every layout and seed gives the same split.
-                held_out = zlib.crc32(document.pmid.encode()) % _DEVELOPMENT_ONE_IN == 0
+                one_in = _NEW_DEVELOPMENT_ONE_IN if document.is_new else _DEVELOPMENT_ONE_IN
+                held_out = zlib.crc32(document.pmid.encode()) % one_in == 0
                 (self.development if held_out else self.train).append(document)
 
 
@@ -94,7 +100,7 @@ def read_corpus(path: Path) -> Corpus:
             f"Could not read the corpus {path}: {error}. Give EBM-NLP as JSON lines, "
             "or the official folder that holds `documents` and `annotations`."
         ) from error
-    return Corpus(documents)
+    return Corpus(documents, path.name.partition(".")[0])
 
 
 def _document(row: dict[str, Any]) -> Document:
@@ -102,7 +108,7 @@ def _document(row: dict[str, Any]) -> Document:
         return [Mark(start, end, *_label(label)) for start, end, label in row.get(key) or ()]
 
     return Document(
-        pmid=str(row["pmid"]),
+        pmid=str(row["pmid"] or row["text"]),
         is_test=row["split"] == "test",
         text=row["text"],
         tokens=[(start, end) for start, end in row["tokens"]],
@@ -111,7 +117,19 @@ def _document(row: dict[str, Any]) -> Document:
         typed=frozenset(map(Element, row["has"]["fine"])),
         lost=marks("fine_unknown"),
         shown=marks("crowd_spans") or marks("spans"),
+        unread=_unread(row),
+        is_new=row["split"] == "dev",
     )
+
+
+def _unread(row: dict[str, Any]) -> list[Mark]:
+    if "annotated" not in row:
+        return []
+    edges = [0, *(edge for extent in sorted(row["annotated"]) for edge in extent), len(row["text"])]
+    gaps = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+    # The corpora that label only some sections mark no outcome in a title.
+    title = Mark(0, len(row["text"].partition("\n")[0]), Element.O)
+    return [title, *(Mark(start, end, element) for start, end in gaps for element in Element)]
 
 
 def _label(label: str) -> tuple[Element, str | None]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
+from picodesk.domain import Element
 from picodesk.tagger import Labels, Model, Passage, Target, TokenSpan
 
 from ._corpus import Document, Mark
@@ -10,15 +11,15 @@ from ._corpus import Document, Mark
 Example = tuple[Passage, Target]
 
 
-def examples(model: Model, documents: Iterable[Document]) -> list[tuple[Passage, Labels]]:
+def examples(model: Model, documents: Iterable[Document], guideline: int = 0) -> list[tuple[Passage, Labels]]:
     return [
-        (passage, _labels(document, passage))
+        (passage, _labels(document, passage, guideline))
         for document in documents
         for passage in model.passages(document.title, document.abstract)
     ]
 
 
-def _labels(document: Document, passage: Passage) -> Labels:
+def _labels(document: Document, passage: Passage, guideline: int) -> Labels:
     offsets = {field: document.offset(field) for field in ("title", "abstract")}
     shifts = [offsets[passage.field_at(position)] for position in range(len(passage.words))]
     starts = [start + shift for (start, _), shift in zip(passage.extents, shifts, strict=True)]
@@ -39,4 +40,10 @@ def _labels(document: Document, passage: Passage) -> Labels:
         if mark.type is None and mark.element is gap.element and mark.element in document.typed
         if mark.start < gap.end and gap.start < mark.end
     ]
-    return Labels(on_words(document.marks), on_words(untyped + lost))
+    # A word learns one type. A comparator that has another is found by its wording instead.
+    marks = sorted(document.marks, key=lambda mark: mark.type != "control")
+    skipped = [
+        Mark(0, len(document.text), element) for element in Element if element not in document.labelled
+    ]
+    unread = on_words([*document.unread, *skipped])
+    return Labels(on_words(marks), on_words(untyped + lost), unread, guideline)

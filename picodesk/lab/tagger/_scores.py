@@ -39,7 +39,9 @@ class Tally:
 
 
 def mean_f1(tallies: dict[Element, Tally]) -> float:
-    return sum(tally.f1 for tally in tallies.values()) / len(tallies)
+    """Over the elements that the corpus marks."""
+    scores = [tally.f1 for tally in tallies.values() if tally.wanted]
+    return sum(scores) / max(len(scores), 1)
 
 
 def token_scores(tagged: Tagged) -> dict[Element, Tally]:
@@ -49,6 +51,46 @@ def token_scores(tagged: Tagged) -> dict[Element, Tally]:
         for element in document.labelled:
             tallies[element].add(found[element, None], wanted[element, None])
     return tallies
+
+
+def exact_scores(tagged: Tagged) -> dict[Element, Tally]:
+    """A span is right only if it has the very tokens of a labelled one."""
+    tallies = {element: Tally() for element in Element}
+    for document, spans in tagged:
+        unread = _covered(document, document.unread)
+        for element in document.labelled:
+            found, wanted = (
+                {
+                    frozenset(_numbers(document, m)) - unread[element, None]
+                    for m in marks
+                    if m[2:] == (element, None)
+                }
+                - {frozenset()}
+                for marks in (_marks(document, spans), document.marks)
+            )
+            tallies[element].add(found, wanted)
+    return tallies
+
+
+def comparator_scores(tagged: Tagged) -> tuple[Tally, Tally, Tally]:
+    """Tokens; abstracts where a labelled comparator is found; and the same for one other than placebo."""
+    by_token, any_kind, active = Tally(), Tally(), Tally()
+    label = (Element.I, "control")
+    for document, spans in tagged:
+        found, wanted = _found_and_wanted(document, spans)
+        found[label] -= _covered(document, document.unread)[Element.I, None]
+        by_token.add(found[label], wanted[label])
+        controls = [mark for mark in document.marks if mark[2:] == label]
+        others = [mark for mark in controls if "placebo" not in document.text[mark.start : mark.end].lower()]
+        for tally, marks in ((any_kind, controls), (active, others)):
+            tally.wanted += bool(marks)
+            tally.right += bool(found[label] & _covered(document, marks)[label])
+    return by_token, any_kind, active
+
+
+def differs(document: Document, spans: Iterable[Span]) -> bool:
+    found, wanted = _found_and_wanted(document, spans)
+    return any(found[label] != wanted[label] for label in {*found, *wanted})
 
 
 def word_bag_scores(tagged: Tagged) -> dict[Element, Tally]:
@@ -66,6 +108,9 @@ def fine_scores(tagged: Tagged) -> dict[Label, Tally]:
     tallies: dict[Label, Tally] = {(e, name): Tally() for e in Element for name in FINE_TYPES[e]}
     for document, spans in tagged:
         found, wanted = _found_and_wanted(document, spans)
+        # To EBM-NLP a control is a placebo or the like, never a drug that serves as a comparator.
+        for name in set(FINE_TYPES[Element.I]) - {"control"}:
+            found[Element.I, "control"] -= found[Element.I, name]
         shown, lost = _covered(document, document.shown), _covered(document, document.lost)
         for label, tally in tallies.items():
             if label[0] in document.typed:
@@ -97,18 +142,28 @@ def nesting_scores(tagged: Tagged) -> tuple[Tally, Tally]:
 def _found_and_wanted(
     document: Document, spans: Iterable[Span]
 ) -> tuple[dict[Label, set[int]], dict[Label, set[int]]]:
+    found, wanted = _covered(document, _marks(document, spans)), _covered(document, document.marks)
+    for label, unread in _covered(document, document.unread).items():
+        found[label] -= unread
+        wanted[label] -= unread
+    return found, wanted
+
+
+def _marks(document: Document, spans: Iterable[Span]) -> list[Mark]:
     offsets = {field: document.offset(field) for field in ("title", "abstract")}
-    marks = [Mark(s.start + offsets[s.field], s.end + offsets[s.field], s.element, s.type) for s in spans]
-    return _covered(document, marks), _covered(document, document.marks)
+    return [Mark(s.start + offsets[s.field], s.end + offsets[s.field], s.element, s.type) for s in spans]
+
+
+def _numbers(document: Document, mark: Mark) -> range:
+    first = bisect_right(document.tokens, mark.start, key=lambda token: token[1])
+    return range(first, bisect_left(document.tokens, mark.end, key=lambda token: token[0]))
 
 
 def _covered(document: Document, marks: Iterable[Mark]) -> dict[Label, set[int]]:
     """The numbers of the tokens that each label touches."""
     covered: dict[Label, set[int]] = defaultdict(set)
-    for start, end, element, fine_type in marks:
-        first = bisect_right(document.tokens, start, key=lambda token: token[1])
-        last = bisect_left(document.tokens, end, key=lambda token: token[0])
-        covered[element, fine_type].update(range(first, last))
+    for mark in marks:
+        covered[mark.element, mark.type].update(_numbers(document, mark))
     return covered
 
 

@@ -6,7 +6,7 @@ import random
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -18,8 +18,8 @@ from picodesk.tagger import Lexicon, Model, Settings, by_length
 
 from ._corpus import Corpus
 from ._examples import Example, examples
+from ._guidelines import GuidelineNetwork, blended
 from ._recipe import Recipe
-from ._scores import mean_f1, token_scores
 from ._thresholds import fit_thresholds
 
 CHECKPOINT = "training.checkpoint"
@@ -38,6 +38,8 @@ class Training:
         folder: Path,
         device: str,
         lessons: Sequence[Example] = (),
+        experts: Sequence[Corpus] = (),
+        start: Model | None = None,
     ) -> None:
         if not corpus.train or not corpus.development:
             raise UserError(
@@ -45,17 +47,28 @@ class Training:
                 "for development. Give a larger one."
             )
         torch.manual_seed(recipe.seed)
-        self._corpus, self._recipe, self._folder = corpus, recipe, folder
-        self._model = Model(Settings(recipe.architecture, recipe.dropout), lexicon)
-        self._model.network.to(device)
+        self._corpora, self._recipe, self._folder = [corpus, *experts], recipe, folder
+        settings = start.network.settings if start else Settings(recipe.architecture)
+        self._model = Model(replace(settings, dropout=recipe.dropout), lexicon)
+        if experts:
+            self._model.network = GuidelineNetwork(self._model.network.settings, lexicon.width, len(experts))
+        if start:
+            self._model.network.load_state_dict(start.network.state_dict(), strict=False)
+        self._model.network.to(device).eval()
         self._averaged = copy.copy(self._model)
         self._averaged.network = copy.deepcopy(self._model.network)
         self._optimiser = torch.optim.AdamW(
             self._model.network.parameters(), betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
         )
         self._examples = examples(self._model, corpus.train)
+        self._expert_examples = [
+            example
+            for guideline, expert in enumerate(experts, 1)
+            for example in examples(self._model, expert.train, guideline)
+        ]
         self._lessons = random.Random(recipe.seed).sample(lessons, len(lessons))
-        counts = Counter(lexicon.entry(word).key for passage, _ in self._examples for word in passage.words)
+        labelled = self._examples + self._expert_examples
+        counts = Counter(lexicon.entry(word).key for passage, _ in labelled for word in passage.words)
         self._singletons = {key for key, count in counts.items() if count == 1}
         self._identity = json.dumps(
             [asdict(recipe), zlib.crc32(lexicon.table.tobytes()), counts.total(), len(lessons)]
@@ -80,9 +93,12 @@ class Training:
         # Seeded afresh, so that a resumed run equals an unbroken one.
         chance = random.Random(f"{recipe.seed} {epoch}")
         torch.manual_seed(chance.getrandbits(32))
-        # Each epoch takes the next lessons in turn, as many as it has labelled passages.
-        share = min(len(self._lessons), len(self._examples))
-        chosen = [*self._examples, *islice(cycle(self._lessons), epoch * share, (epoch + 1) * share)]
+        # The crowd's passages would drown the experts', so an epoch takes no more of them, nor of lessons.
+        share = len(self._expert_examples) or len(self._examples)
+        chosen: list[Example] = [*self._expert_examples]
+        for pool in (self._examples, self._lessons):
+            count = min(share, len(pool))
+            chosen += islice(cycle(pool), epoch * count, (epoch + 1) * count)
         lengths = [len(passage.words) * chance.uniform(0.96, 1.04) for passage, _ in chosen]
         groups = by_length(lengths, recipe.batch_words)
         chance.shuffle(groups)
@@ -94,15 +110,17 @@ class Training:
             self._step([chosen[index] for index in group], rate, chance)
             progress(done + 1, len(groups))
 
-        documents = self._corpus.development
-        fit_thresholds(self._averaged, documents)
-        spans = self._averaged.tag([(document.title, document.abstract) for document in documents])
-        score = mean_f1(token_scores(list(zip(documents, spans, strict=True))))
+        model, score = self._finished_model()
         if score >= max(self.scores, default=0):
-            self._averaged.save(self._folder)
+            model.save(self._folder)
         self.scores.append(score)
         self._save_checkpoint()
         return score
+
+    def _finished_model(self) -> tuple[Model, float]:
+        """The weights so far as a model to ship, and its development score."""
+        model = blended(self._averaged, self._corpora[1:])
+        return model, fit_thresholds(model, [corpus.development for corpus in self._corpora])
 
     def _step(self, group: Sequence[Example], rate: float, chance: random.Random) -> None:
         network = self._model.network

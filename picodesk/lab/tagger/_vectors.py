@@ -1,15 +1,12 @@
 """Word vectors from unlabelled abstracts."""
 
-import csv
-import json
 import random
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-import smart_open
 import torch
 from gensim.models import KeyedVectors, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
@@ -20,6 +17,7 @@ from picodesk.text import fold, tokens
 
 from ._corpus import Corpus
 from ._encoder import load_encoder
+from ._tables import source_rows
 
 _LEAST_COUNT = 4
 # A rarer hyphenated word lends its contexts to its parts.
@@ -32,27 +30,16 @@ def unlabelled_texts(corpus: Corpus, sources: Iterable[Path]) -> list[str]:
     """Each abstract once, less those that share a PMID or a title with any part of the corpus."""
     seen = {key for document in corpus.documents for key in _keys(document.pmid, document.title)}
     texts = []
-    for source in sources:
-        files = [*sorted(source.rglob("*.jsonl*")), *sorted(source.rglob("*.csv*"))]
-        for path in files if source.is_dir() else [source]:
-            for row in _rows(path):
-                keys = _keys(str(row.get("pmid") or ""), row.get("title") or "")
-                if "abstract" in row and not keys & seen:
-                    seen |= keys
-                    texts.append(f"{row.get('title') or ''}\n{row['abstract'] or ''}")
+    for row in source_rows(sources):
+        keys = _keys(str(row.get("pmid") or ""), row.get("title") or "")
+        if "abstract" in row and not keys & seen:
+            seen |= keys
+            texts.append(f"{row.get('title') or ''}\n{row['abstract'] or ''}")
     return texts
 
 
 def _keys(pmid: str, title: str) -> set[str]:
     return {pmid, "".join(filter(str.isalnum, fold(title)))} - {""}
-
-
-def _rows(path: Path) -> Iterator[dict[str, str]]:
-    try:
-        with smart_open.open(path, encoding="utf-8", newline="") as lines:
-            yield from map(json.loads, lines) if ".jsonl" in path.suffixes else csv.DictReader(lines)
-    except (OSError, ValueError, EOFError, csv.Error) as error:
-        raise UserError(f"Could not read {path}: {error}. Give UTF-8 CSV or JSON lines.") from error
 
 
 def train_vectors(
