@@ -38,7 +38,14 @@ def pico_summary(record: Record) -> PicoSummary:
             text = " ".join(reference.text(span.field)[span.start : span.end].split())
             for phrase in _ALTERNATIVES.split(text) if span.element is Element.I else [text]:
                 if any(map(str.isalpha, phrase)):
-                    found.setdefault(names.of(phrase, span.element), phrase)
+                    first = found.setdefault(name := names.of(phrase, span.element), phrase)
+                    # "placebo" reads better than "placebo-controlled".
+                    if (
+                        span.element is Element.I
+                        and len(phrase) < len(first)
+                        and phrase.lower() in first.lower()
+                    ):
+                        found[name] = phrase
         return found
 
     population, arms, outcomes = (

@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from sqlite_utils import Database
@@ -14,7 +14,7 @@ from ._connection import Connection, id_list, insert_rows
 from ._errors import damaged
 from ._index import Indexed, add_passages
 
-Part = Literal["text", "spans", "designs"]
+Part = Literal["text", "spans", "designs", "corrections"]
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -51,17 +51,39 @@ class Derived:
     def save_spans(
         self, stamp: str, references: Mapping[int, Reference], spans: Mapping[int, Sequence[Span]]
     ) -> None:
-        indexed, sizes, rows = {}, {}, {}
-        for id_, reference in references.items():
-            indexed[id_] = Indexed(span_passages(reference, spans[id_]))
-            sizes[id_] = sample_size(reference, spans[id_])
-            plain = [(s.field, s.start, s.end, s.element, s.type) for s in spans[id_]]
-            terms = facet_terms(reference, spans[id_])
-            rows[id_] = (id_, json.dumps(plain, separators=(",", ":")), json.dumps(terms))
+        """The tagger's own. The index forgets these references' corrections until `index_corrected`."""
+        prepared = {
+            id_: _prepared(reference, spans[id_], spans[id_]) for id_, reference in references.items()
+        }
         with self._connection.writing() as database:
-            entries = _enter(database, "spans", stamp, references, sizes)
-            insert_rows(database, "taggings", "ref_id, spans, terms", [rows[id_] for id_ in entries])
-            add_passages(database, [(entry, indexed[id_]) for id_, entry in entries.items()])
+            _write_spans(database, stamp, references, prepared)
+
+    def index_corrected(
+        self,
+        references: Mapping[int, Reference],
+        stamps: Mapping[int, str],
+        correct: Callable[[int, Reference, Sequence[Span]], Sequence[Span]],
+    ) -> None:
+        """Indexes what `correct` makes of the tagger's spans. `stamps` name each one's corrections."""
+        # Read within the write, so that a retagging cannot come between the two.
+        with self._connection.writing() as database:
+            sql = (
+                "SELECT ref_id, stamp, spans FROM index_entries JOIN taggings USING (ref_id) "
+                f"WHERE part = 'spans' AND ref_id {_IN}"
+            )
+            for id_, model, stored in database.execute(sql, (id_list(references),)).fetchall():
+                one, spans = {id_: references[id_]}, self._decoded(stored)
+                _write_spans(
+                    database, model, one, {id_: _prepared(one[id_], spans, correct(id_, one[id_], spans))}
+                )
+                if id_ in stamps:
+                    _enter(database, "corrections", stamps[id_], one)
+
+    def indexed_corrections(self) -> dict[int, str]:
+        sql = (
+            "SELECT json_group_array(json_array(ref_id, stamp)) FROM index_entries WHERE part = 'corrections'"
+        )
+        return dict(self._connection.gathered(sql))
 
     def save_designs(
         self, stamp: str, references: Mapping[int, Reference], designs: Mapping[int, Mapping[str, float]]
@@ -73,12 +95,13 @@ class Derived:
             insert_rows(database, "designs", "ref_id, design, probability", rows)
 
     def spans(self, ids: Sequence[int]) -> dict[int, tuple[Span, ...]]:
+        """The tagger's own, without corrections."""
         rows = self._connection.rows(f"SELECT ref_id, spans FROM taggings WHERE ref_id {_IN}", id_list(ids))
+        return {id_: self._decoded(spans) for id_, spans in rows}
+
+    def _decoded(self, spans: str) -> tuple[Span, ...]:
         try:
-            return {
-                id_: tuple(Span(f, s, e, Element(el), t) for f, s, e, el, t in json.loads(spans))
-                for id_, spans in rows
-            }
+            return tuple(Span(f, s, e, Element(el), t) for f, s, e, el, t in json.loads(spans))
         except (TypeError, ValueError) as error:
             raise damaged(self._connection.path, error) from error
 
@@ -128,6 +151,36 @@ class Derived:
         return Scores("random", 0, {})
 
 
+class _Prepared(NamedTuple):
+    spans: str
+    terms: str
+    indexed: Indexed
+    sample_size: int | None
+
+
+def _prepared(reference: Reference, tagged: Sequence[Span], searched: Sequence[Span]) -> _Prepared:
+    plain = [(s.field, s.start, s.end, s.element, s.type) for s in tagged]
+    return _Prepared(
+        json.dumps(plain, separators=(",", ":")),
+        json.dumps(facet_terms(reference, searched)),
+        Indexed(span_passages(reference, searched)),
+        sample_size(reference, searched),
+    )
+
+
+def _write_spans(
+    database: Database, stamp: str, references: Mapping[int, Reference], prepared: Mapping[int, _Prepared]
+) -> None:
+    sizes = {id_: each.sample_size for id_, each in prepared.items()}
+    entries = _enter(database, "spans", stamp, references, sizes)
+    database.execute(
+        f"DELETE FROM index_entries WHERE part = 'corrections' AND ref_id {_IN}", (id_list(entries),)
+    )
+    rows = [(id_, prepared[id_].spans, prepared[id_].terms) for id_ in entries]
+    insert_rows(database, "taggings", "ref_id, spans, terms", rows)
+    add_passages(database, [(entry, prepared[id_].indexed) for id_, entry in entries.items()])
+
+
 def _enter(
     database: Database,
     part: Part,
@@ -136,11 +189,11 @@ def _enter(
     sizes: Mapping[int, int | None] | None = None,
 ) -> dict[int, int]:
     """New entries by reference, leaving out any that was edited or removed while a model read it."""
-    sql = f"SELECT ref_id, abstract FROM ref_details WHERE ref_id {_IN}"
+    sql = f"SELECT ref_id, title, abstract FROM ref_details JOIN refs ON id = ref_id WHERE ref_id {_IN}"
     current = database.execute(sql, (id_list(references),)).fetchall()
     insert = "INSERT OR REPLACE INTO index_entries (part, ref_id, stamp, sample_size) VALUES (?, ?, ?, ?)"
     return {
         id_: database.conn.execute(insert, (part, id_, stamp, (sizes or {}).get(id_))).lastrowid or 0
-        for id_, abstract in current
-        if abstract == references[id_].abstract
+        for id_, title, abstract in current
+        if (title, abstract) == (references[id_].title, references[id_].abstract)
     }

@@ -6,9 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QScrollArea
 
-from picodesk.domain import Element, Explanation, Record, Span, TextField
-from picodesk.query import phrase_query
-from picodesk.review import View
+from picodesk.domain import Element, Explanation, Record, TextField
 from picodesk.studytype import DESIGN_NAMES
 
 from .._browser import Browser
@@ -27,7 +25,7 @@ from .._kit.widgets import (
     tooltip,
 )
 from .._wording import STATES, citation, likely_designs, title_of
-from ..spanview import SpanMode, SpanText
+from ..spanview import SpanEditor, SpanMode
 from .links import links_of
 from .marks import marks_for, rank_marks
 
@@ -46,7 +44,10 @@ class Reader(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # Always there, so that a long abstract is laid out once and not again for the narrower width.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.texts: dict[TextField, SpanText] = {"title": SpanText(), "abstract": SpanText()}
+        self.texts: dict[TextField, SpanEditor] = {
+            "title": SpanEditor("title"),
+            "abstract": SpanEditor("abstract"),
+        }
         self.citation, self.standing = label(role="muted", selectable=True), label()
         self.details, self.note = label(role="muted", selectable=True), label(selectable=True)
         self.notice = Offer()
@@ -69,7 +70,7 @@ class Reader(QScrollArea):
         for each in (self.notice, self._note_card, *self.links.values()):
             each.hide()
         for text in self.texts.values():
-            text.span_clicked.connect(self._search_for)
+            text.ran_out.connect(partial(self._pick_in_other, text))
         browser.opened.connect(self._show)
         browser.session.configured.connect(self.restyle)
         self.restyle()
@@ -83,10 +84,10 @@ class Reader(QScrollArea):
             f"SpanText {{ font-size: {points * 1.15:.1f}pt; font-weight: 600; }}"
         )
         chosen = preferences.get("view/spans", "")
-        mode = SpanMode(chosen) if chosen in list(SpanMode) else SpanMode.LABELS
+        mode = SpanMode(chosen) if chosen in list(SpanMode) else SpanMode.COMPACT
         self.texts["abstract"].set_mode(mode)
         # Labels would make a long title half as tall as a laptop's screen.
-        self.texts["title"].set_mode(SpanMode.TINTS if mode is SpanMode.LABELS else mode)
+        self.texts["title"].set_mode(SpanMode.TINTS if mode is not SpanMode.PLAIN else mode)
         for text in self.texts.values():
             text.set_hidden([each for each in Element if not preferences.get(f"view/{each}", True)])
         self._mark()
@@ -94,6 +95,24 @@ class Reader(QScrollArea):
     def light_up(self, explanation: Explanation | None) -> None:
         self._explanation = explanation
         self._mark()
+
+    def start_correcting(self) -> None:
+        """Gives the keyboard to the first span, or to the first word if there is none."""
+        for editor in self.texts.values():
+            editor.pick(None)
+        for editor in self.texts.values():
+            if editor.pick_next(1):
+                editor.setFocus()
+                return
+        self.texts["title"].setFocus()
+        self.texts["title"].select_word(1)
+
+    def _pick_in_other(self, editor: SpanEditor, step: int) -> None:
+        other = self.texts["abstract" if step > 0 else "title"]
+        if other is not editor and other.text():
+            other.setFocus()
+            if not other.pick_next(step):
+                other.select_word(step)
 
     def scroll_by_page(self, pages: int) -> None:
         bar = self.verticalScrollBar()
@@ -108,9 +127,15 @@ class Reader(QScrollArea):
         if not earlier or earlier.id != record.id:
             self._explanation = None
             self.verticalScrollBar().setValue(0)
-        if not earlier or (earlier.reference, earlier.spans) != (reference, record.spans):
-            for field, text in (("title", title_of(reference)), ("abstract", reference.abstract)):
-                self.texts[field].set_content(text, [s for s in record.spans if s.field == field])  # type: ignore[index]
+        for field, editor in self.texts.items():
+            text = title_of(reference) if field == "title" else reference.abstract
+            editor.set_editable(record.tagged and text == reference.text(field))
+            if not earlier or (earlier.id, earlier.reference, earlier.spans) != (
+                record.id,
+                reference,
+                record.spans,
+            ):
+                editor.set_content(text, [s for s in record.spans if s.field == field], field == "abstract")
         self._mark()
         self.citation.setText(shortened(citation(reference), _LONGEST_LINE))
         addresses = links_of(reference)
@@ -178,10 +203,3 @@ class Reader(QScrollArea):
     def _follow(self, name: str) -> None:
         if self._shown and (address := links_of(self._shown.reference).get(name)):
             QDesktopServices.openUrl(address)
-
-    def _search_for(self, span: Span) -> None:
-        if record := self._shown:
-            text = record.reference.text(span.field)[span.start : span.end]
-            if query := phrase_query(span.element, text):
-                view = self._browser.wanted.view if not record.verdict else View.ALL
-                self._browser.select(view=view, query=query, opening=record.id)

@@ -1,4 +1,4 @@
-"""Keeps the library tagged, starting with what is on screen."""
+"""Keeps the library tagged, starting with what is on screen, and its corrections searchable."""
 
 import os
 from collections.abc import Sequence
@@ -6,16 +6,17 @@ from dataclasses import replace
 from functools import partial
 
 from .._state.change import Change
+from .._state.corrections import index_corrections
 from .._tagging.tagging import TaggerChoice, Tagging
+from .._workers.worker import Worker
 from .jobs import Context, Job
 from .news import News
-from .worker import Worker
 
 
 class TaggingJob(Job):
     def __init__(self, context: Context, choice: TaggerChoice) -> None:
         super().__init__(context)
-        self.paused = False
+        self.paused = self._may_lack_spans = False
         self.on_screen: Sequence[int] = ()
         self._worker = self._worker_for(choice)
 
@@ -24,23 +25,31 @@ class TaggingJob(Job):
         return self.context.worker("Tagging", partial(Tagging.of_file, self.review.path, leaving_a_core))
 
     def pause(self, paused: bool) -> None:
-        self.paused = paused
+        self.paused, self._may_lack_spans = paused, True
         self.request()
 
     def use(self, choice: TaggerChoice) -> None:
         old, self._worker = self._worker, self._worker_for(choice)
         old.close()
+        self._may_lack_spans = True
         self.request()
 
     def take_in(self, change: Change) -> None:
         if change.library and self.review.ledger.outlines:
+            self._may_lack_spans = True
+        if change.library or change.groups or change.events:
             self.request()
 
     def run(self) -> None:
-        worker = self._worker
-        while not self.paused:
+        """One batch at a time, so that a correction need not wait for the whole library."""
+        if index_corrections(self.review.file, self.review.ledger):
+            self.context.tell(News.INDEXED, None)
+        if self._may_lack_spans and not self.paused:
+            self._may_lack_spans, worker = False, self._worker
             step = worker.call(Tagging.step, list(self.on_screen))
             self.context.tell(News.TAGGED, step)
-            if not step.just_tagged:
+            if step.just_tagged:
+                self._may_lack_spans = True
+                self.request()
+            else:
                 worker.stop()
-                return

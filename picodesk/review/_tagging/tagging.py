@@ -13,6 +13,7 @@ from picodesk.domain import RESOURCES, Progress, UserError, no_progress
 from picodesk.store import INDEX_VERSION
 
 from .._screening.lists import in_model_order
+from .._state.corrections import index_corrections
 from .._state.review import Review
 
 if TYPE_CHECKING:
@@ -129,4 +130,5 @@ def tag_review(
             whole = whole._replace(device=step.device)
             progress(len(whole.just_tagged), len(whole.just_tagged) + step.remaining)
         finish_writing()
+    index_corrections(review.file, review.ledger)
     return whole
