@@ -66,5 +66,6 @@ def _headers(text: str) -> Iterator[tuple[int, Format | str]]:
     while found := _TITLE_CELL.search(text, position):
         start = text.rfind("\n", position, found.start()) + 1 or position
         position = text.find("\n", found.start()) + 1 or len(text)
-        if position - start < _LONGEST_HEADER and is_header(line := text[start:position].strip("\ufeff\n")):
+        line = text[start:position].strip("\ufeff\n")
+        if len(line) < _LONGEST_HEADER and not line.startswith("{") and is_header(line):
             yield start, line

@@ -99,3 +99,15 @@ def _in_covidence_list(entry: Entry, listed: str) -> Entry:
         reasons = tuple(_COVIDENCE_REASON.findall(entry.note)[:1])
         votes.append(Decision(FullTextVerdict.EXCLUDE, "Covidence", reasons, stage=Stage.FULL_TEXT))
     return replace(entry, decisions=(votes[0],), votes=tuple(votes))
+
+
+def warn_of_lost_votes(name: str, contents: FileContents) -> None:
+    """Our exports without a list of votes give those who agreed one time, and a settled conflict one vote."""
+    if any(entry.review_key for entry in contents.entries):
+        return
+    agreed = (entry.votes for entry in contents.entries if len(entry.votes) > 1)
+    if any(votes[0].time and len({(vote.verdict, vote.time) for vote in votes}) == 1 for votes in agreed):
+        contents.warnings.append(
+            f"{name} does not say how the reviewers voted before a conflict was settled, so their agreement "
+            "may seem higher than it was. Export it again with this version of PicoDesk."
+        )

@@ -147,4 +147,5 @@ def _read_part(part: Part, mapping: Mapping[str, str], tally: _Tally) -> FileCon
             f"{source.name}: {untitled:,} of {len(contents.entries):,} records have no title."
         )
     _provenance.adopt_covidence_list(source.name, contents)
+    _provenance.warn_of_lost_votes(source.name, contents)
     return contents

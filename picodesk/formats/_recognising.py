@@ -57,7 +57,10 @@ def recognise(source: Source, mapping: Mapping[str, str]) -> Format | ArchiveFor
 
 def _check_is_text(source: Source) -> None:
     if source.data.startswith(b"%PDF"):
-        raise UserError(f"{source.name} is a PDF, not an export of references. Export the search as RIS.")
+        raise UserError(
+            f"{source.name} is a PDF, not an export of references. Attach it to its reference instead "
+            "(on the command line: picodesk attach)."
+        )
     if source.data.startswith(b"SQLite format 3"):
         raise UserError(
             f"{source.name} is a program's database, not an export. Export its references as RIS."

@@ -282,3 +282,10 @@ def test_a_view_in_a_project_is_never_run_and_damage_is_named(read):
     assert len(read(project({"results.db": database(endless)})).entries) == 2
     with pytest.raises(UserError, match=r"results\.db is damaged"):
         read(project({"results.db": database(VERSION_3)[:5000]}))
+
+
+def test_a_total_below_a_registers_table_and_labels_with_no_break_spaces(references):
+    table = (SAMPLES / "ictrp.csv").read_text(encoding="utf-8")
+    assert references(table + "Total" + "," * 17 + "360\n") == references(table)
+    by_row = (SAMPLES / "embase_fields_by_row.csv").read_text(encoding="utf-8")
+    assert references(by_row.replace("AUTHOR NAMES", "AUTHOR\xa0NAMES", 1)) == references(by_row)

@@ -98,8 +98,11 @@ def test_a_field_that_quotes_another_format_is_no_seam(read, content):
     assert (len(contents.entries), contents.warnings) == (1, [])
 
 
-def test_text_outside_the_records_is_reported(read):
-    (warning,) = read(RIS + "\n" + "Author A. A paper that was typed in by hand. Tea J 2019.\n" * 2).warnings
+@pytest.mark.parametrize("record", [RIS, "PMID- 1\nTI  - Tea\nAB  - It worked.\nSO  - Tea J.\n"])
+def test_text_outside_the_records_is_reported(read, record):
+    (warning,) = read(
+        record + "\n" + "Author A. A paper that was typed in by hand. Tea J 2019.\n" * 2
+    ).warnings
     assert "line 6" in warning
 
 

@@ -127,7 +127,14 @@ def test_what_was_typed_in_a_spreadsheet_counts(edited, record, cells, votes):
 
 
 def test_without_votes_those_who_agree_are_still_two_reviewers(edited):
-    assert edited(AGREED, votes=None).entries[0].votes == (Decision(INCLUDE, "A"), Decision(INCLUDE, "B"))
+    contents = edited(AGREED, votes=None, review_key=None, decided_at=TIME)
+    assert contents.entries[0].votes == AGREED.votes
+    assert "agreement" in contents.warnings[0]
+
+
+def test_our_keywords_with_no_break_spaces_are_still_ours(read):
+    (entry,) = read("TY  - JOUR\nTI  - T\nKW  - PicoDesk\xa0full text:\xa0ongoing\nER  - \n").entries
+    assert (entry.reference.keywords, entry.votes[0].verdict) == ((), "ongoing")
 
 
 def test_damaged_votes_and_an_unknown_verdict_are_reported(edited):

@@ -12,6 +12,8 @@ from .._common.votes import CONFLICT
 from .screening import Marks, adopt_screening, parse_verdict, texts
 
 _SIGNS = ("PicoDesk", "RAYYAN-", "USER-NOTES:", "ASReview_", "asreview_", "Exclusion reason:")
+# A word processor can turn any of their spaces into a no-break one.
+_OUR_WORDS = re.compile(r"PicoDesk[a-z\s]{0,12}:\s")
 _OUR_NOTE = re.compile(r"PicoDesk screening: (?=\{)")
 _OUR_KEYWORD = re.compile(r"PicoDesk: (include|maybe|exclude|conflict)\b[;,]? ?")
 _OUR_OTHER_KEYWORD = re.compile(
@@ -35,6 +37,7 @@ def take_markers(fields: list[tuple[str, str]], whole: str, marks: Marks) -> lis
         if any(sign in value for sign in _SIGNS):
             # Zotero keeps notes as HTML.
             text = without_markup(value) if value.startswith("<") else value
+            text = _OUR_WORDS.sub(lambda words: words[0].replace("\xa0", " "), text)
             rest = _take_asreview_details(_take_rayyan(_take_our_note(text, marks), marks), marks)
             for pattern in (_OUR_KEYWORD, _ASREVIEW):
                 bare += pattern.findall(rest)

@@ -65,7 +65,7 @@ def adopt_screening(screening: Mapping[str, Any], marks: Marks) -> None:
     first = _first_stage(screening, [vote for vote in listed if vote.stage is Stage.ABSTRACT])
     marks.votes += first
     marks.votes += _full_text(screening, [vote for vote in listed if vote.stage is Stage.FULL_TEXT], first)
-    if note := _text(screening.get("note")):
+    if (note := _text(screening.get("note"))).strip():
         marks.notes.append(note)
     marks.tags += texts(screening.get("tags"))
     marks.files += texts(screening.get("files"))

@@ -9,7 +9,7 @@ from .._contents import Entry, Skipped
 from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
-from .._parsing.tagged import tagged_records
+from .._parsing.tagged import Strays, tagged_records
 
 _TAGS = {
     "title": ("TI", "TT", "BTI"),
@@ -32,8 +32,24 @@ _SIGN = re.compile(r"^(?:PMID- ?\d|OWN - [A-Z]|FAU - \w)", re.M)
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    records = tagged_records(source.lines(), _FIELD, _begins_record)
+    records = tagged_records(_without_strays(source), _FIELD, _begins_record)
     return entries(_noting_a_cut(source, map(_unwrapped, records)), "medline", _interpret)
+
+
+def _without_strays(source: Source) -> Iterator[str]:
+    """Text after a record's last field and a blank line belongs to no record."""
+    strays = Strays()
+    tag, is_outside = "", False
+    for number, line in enumerate(source.lines(), 1):
+        if found := _FIELD.match(line):
+            tag, is_outside = found[1], False
+        elif tag == "SO" and not line.strip():
+            is_outside = True
+        elif is_outside and not line.startswith("      "):
+            strays.add(number, line)
+            line = "\n"
+        yield line
+    strays.report(source)
 
 
 def _noting_a_cut(source: Source, records: Iterator[RawRecord | Skipped]) -> Iterator[RawRecord | Skipped]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._common.values import Fields
+from .._common.values import Fields, whole_number
 from .._contents import Entry, Skipped
 from .._parsing.fields import Values, by_meaning, by_tag
 from .._parsing.format import Format
@@ -36,7 +36,7 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 def _interpret(result: Json, fields: Fields) -> Values:
     # A number that is not known is 0.
-    return by_meaning(by_tag([(key, text) for key, text in fields if text != "0"]), _KEYS)
+    return by_meaning(by_tag([(key, text) for key, text in fields if whole_number(text) != "0"]), _KEYS)
 
 
 PUBLISH_OR_PERISH = Format("pop-json", sign(r'"(?:article_url|startpage|ecc)"\s*:'), _read, r'"rank"\s*:')

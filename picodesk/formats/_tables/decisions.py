@@ -111,7 +111,9 @@ class DecisionColumns:
                 self._not_understood.setdefault(field, []).append((line, cell))
         lists = {field: split_exactly(said[field]) for field in ("reasons", "tags", "files") if field in said}
         votes = {field: _sides(said.get(field, "")) for field in own_table.VOTE_COLUMNS}
-        self._damaged += [line for field, listed in votes.items() if said.get(field) and listed is None]
+        self._damaged += [
+            line for field, listed in votes.items() if said.get(field, "").strip() and listed is None
+        ]
         is_unread = parse_verdict(said.get("excluded_unread", "")) is Verdict.INCLUDE
         return said | lists | votes | {"excluded_unread": is_unread}
 

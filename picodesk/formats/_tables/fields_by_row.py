@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from .._common.column_names import column_key
 from .._common.limits import MAX_SHEET_CELLS, OverLimit, check_count
+from .._common.values import one_line
 from .table import Row, Table, make_table
 
 _OTHER_LABELS = frozenset({"source", "sourcetitle", "abstract", "publicationyear", "publicationtype", "doi"})
@@ -23,7 +24,7 @@ def turned(name: str, format: str, rows: Iterable[Row]) -> Table:
             records.append((row.line, {}))
             check_count(name, len(records))
         if records and label and (text := "; ".join(filter(None, cells))):
-            records[-1][1].setdefault(label.upper(), text)
+            records[-1][1].setdefault(one_line(label).upper(), text)
     header = list(dict.fromkeys(label for _, fields in records for label in fields))
     if len(header) * len(records) > MAX_SHEET_CELLS:
         raise OverLimit(f"{name} has one field a row, and too many kinds of field. Export it again as RIS.")

@@ -129,7 +129,9 @@ def _is_furniture(row: Row, reference: Reference) -> bool:
     if not "".join(row.cells).strip("- "):
         return True
     first = next(filter(None, map(str.strip, row.cells)))
-    if not _TOTAL_OR_RULE.fullmatch(first) or reference.abstract or reference.doi:
+    if not _TOTAL_OR_RULE.fullmatch(first) or reference.doi:
+        return False
+    if reference.abstract and reference.registration != first:
         return False
     return {reference.title, *reference.authors} <= {"", first}
 

@@ -59,7 +59,7 @@ class Importer:
 
         contents = read_file(path, mapping=mapping, progress=progress, encoding=encoding)
         self._entries[path] = entries = contents.entries
-        _check_size(sum(map(len, self._entries.values())))
+        check_size(sum(map(len, self._entries.values())))
         digest = hashlib.sha256()
         for entry in entries:
             digest.update(repr(entry.reference).encode())
@@ -96,7 +96,7 @@ class Importer:
         total = sum(file.source.records for file in files)
         log = review.file.log
         with review.long_action():
-            _check_size(len(review.ledger.outlines) + total)
+            check_size(len(review.ledger.outlines) + total)
             before = review.ledger
             staging = _Staging(review, lambda done, _: progress(done, 2 * total))
             for file in files:
@@ -129,7 +129,7 @@ def import_files(
     return importer.commit(review, files, keep_duplicates=keep_duplicates, adopt=adopt)
 
 
-def _check_size(references: int) -> None:
+def check_size(references: int) -> None:
     from picodesk.formats import MAX_REFERENCES
 
     if references > MAX_REFERENCES:
