@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from picodesk.domain import UserError
 from picodesk.review import Review
-from picodesk.review._full_text import attaching
-from picodesk.review._full_text.finding import Incoming, find_pdfs
 
 from ._terminal import ReviewPath, open_review, progress_bar, say
+
+if TYPE_CHECKING:
+    from picodesk.review._full_text.finding import Incoming
 
 
 def attach(
@@ -29,8 +30,11 @@ def attach(
 
 def attach_files(
     review: Review, files: Sequence[Path], to: int | None = None, *, dry_run: bool = False
-) -> list[Incoming]:
+) -> list["Incoming"]:
     """Says what becomes of each file before it copies any."""
+    from picodesk.review._full_text import attaching
+    from picodesk.review._full_text.finding import find_pdfs
+
     with progress_bar("Reading PDFs") as progress:
         found = find_pdfs(review, files, to, progress=progress)
     for each in found:
@@ -57,7 +61,7 @@ def attach_files(
     return found
 
 
-def _describe(file: Incoming) -> str:
+def _describe(file: "Incoming") -> str:
     if not file.attachment:
         return file.remark
     if file.ref_id:
