@@ -8,14 +8,14 @@ from picodesk.domain import UserError
 
 
 def choose_device(wanted: str) -> str:
-    """`auto` is CUDA, then Apple's MPS, then the CPU."""
+    """`auto` is CUDA or else the CPU. On Apple's MPS, LSTMs are reported to leak memory and to abort."""
     present: dict[str, Callable[[], bool]] = {
         "cuda": torch.cuda.is_available,
         "mps": torch.backends.mps.is_available,
         "cpu": lambda: True,
     }
     if wanted == "auto":
-        return next(name for name, is_present in present.items() if is_present())
+        return "cuda" if present["cuda"]() else "cpu"
     if wanted not in present:
         raise UserError(f"There is no device called {wanted!r}. Choose auto, cpu, cuda or mps.")
     if not present[wanted]():

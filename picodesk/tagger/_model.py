@@ -15,12 +15,12 @@ from picodesk.pico import with_comparators
 from ._batches import Batch, by_length, make_batch
 from ._decoding import Reading
 from ._edges import tidy_spans
-from ._lanes import in_lanes
 from ._layered import LayeredNetwork
 from ._lexicon import Lexicon
 from ._parallel import ParallelNetwork
 from ._passages import Passage, passages
 from ._settings import Settings
+from ._threads import map_in_threads
 
 _FORMAT = 1
 _NETWORKS: dict[str, type[ParallelNetwork | LayeredNetwork]] = {
@@ -100,9 +100,9 @@ class Model:
         """Each record's spans, and its narrowest margin."""
         every = [passage for record in records for passage in record]
         groups = by_length([len(passage.words) for passage in every], _BATCH_WORDS)
-        # The longest go first, so that the lanes finish together.
+        # The longest go first, so that the threads finish together.
         jobs = [[every[index] for index in group] for group in reversed(groups)]
-        each = in_lanes if next(self.network.parameters()).is_cpu else map
+        each = map_in_threads if next(self.network.parameters()).is_cpu else map
         spans: dict[int, list[Span]] = {}
         margins: dict[int, float] = {}
         for job, readings in zip(jobs, each(self._readings, jobs), strict=True):

@@ -206,8 +206,8 @@ def pretend(monkeypatch, cuda, mps):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
 
 
-@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(1, 1, "cuda"), (0, 1, "mps"), (0, 0, "cpu")])
-def test_auto_prefers_cuda_then_mps(monkeypatch, cuda, mps, chosen):
+@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(1, 1, "cuda"), (0, 1, "cpu"), (0, 0, "cpu")])
+def test_auto_takes_cuda_or_the_cpu(monkeypatch, cuda, mps, chosen):
     pretend(monkeypatch, cuda, mps)
     assert choose_device("auto") == chosen
 

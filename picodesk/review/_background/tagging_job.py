@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from .._state.change import Change
-from .._state.corrections import index_corrections
+from .._state.corrections import CORRECTION, index_corrections
 from .._tagging.tagging import TaggerChoice, Tagging
 from .._workers.worker import Worker
 from .jobs import Context, Job
@@ -16,7 +16,7 @@ from .news import News
 class TaggingJob(Job):
     def __init__(self, context: Context, choice: TaggerChoice) -> None:
         super().__init__(context)
-        self.paused = self._may_lack_spans = False
+        self.paused = self._may_lack_spans = self._has_new_corrections = False
         self.on_screen: Sequence[int] = ()
         self._worker = self._worker_for(choice)
 
@@ -37,12 +37,18 @@ class TaggingJob(Job):
     def take_in(self, change: Change) -> None:
         if change.library and self.review.ledger.outlines:
             self._may_lack_spans = True
-        if change.library or change.groups or change.events:
+        if change.has_events(CORRECTION) or (
+            change.groups and self.review.ledger.events.subjects(CORRECTION)
+        ):
+            self._has_new_corrections = True
+        if change.library or self._has_new_corrections:
             self.request()
 
     def run(self) -> None:
         """One batch at a time, so that a correction need not wait for the whole library."""
-        if index_corrections(self.review.file, self.review.ledger):
+        # A search or the ranker may have indexed them first, and tells nobody.
+        is_news, self._has_new_corrections = self._has_new_corrections, False
+        if index_corrections(self.review.file, self.review.ledger) or is_news:
             self.context.tell(News.INDEXED, None)
         if self._may_lack_spans and not self.paused:
             self._may_lack_spans, worker = False, self._worker

@@ -11,7 +11,8 @@ from picodesk.store import Event, ReviewFile
 from .ledger import Ledger
 
 CORRECTION = "span correction"
-_PAGE = 50
+# Short reads and writes, so that a decision never waits for the file.
+_READ_AT_ONCE, _PAGE = 200, 50
 
 
 def as_event_data(corrections: Sequence[Correction]) -> dict[str, Any]:
@@ -62,8 +63,12 @@ def corrected_spans(
     file: ReviewFile, ledger: Ledger, references: Mapping[int, Reference]
 ) -> dict[int, tuple[Span, ...]]:
     """For those of the references that have been tagged."""
-    tagged = file.derived.spans(list(references))
-    return {id_: with_corrections(ledger, id_, references[id_], spans) for id_, spans in tagged.items()}
+    ids = list(references)
+    return {
+        id_: with_corrections(ledger, id_, references[id_], spans)
+        for start in range(0, len(ids), _READ_AT_ONCE)
+        for id_, spans in file.derived.spans(ids[start : start + _READ_AT_ONCE]).items()
+    }
 
 
 def index_corrections(file: ReviewFile, ledger: Ledger) -> bool:

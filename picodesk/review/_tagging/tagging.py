@@ -43,7 +43,9 @@ def _fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
     try:
         for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.json")]):
-            digest.update(path.read_bytes())
+            content = path.read_bytes()
+            # Git may give text files Windows line ends, and the model is still the same.
+            digest.update(content.replace(b"\r\n", b"\n") if path.suffix == ".json" else content)
     except OSError as error:
         raise UserError(f"Could not read the model in {folder}: {error.strerror}.") from error
     return digest.hexdigest()[:12]
