@@ -1,7 +1,7 @@
 """PicoDesk: screen abstracts for a systematic review.
 
-The public interface is the command line and the review file. Every subpackage is private to the
-application, and may change in any release.
+The names in each package's `__all__` are public, and keep working in later releases. docs/python.md shows
+the few that a script needs. Every other name is private.
 """
 
 __version__ = "1.0.0"
