@@ -12,7 +12,7 @@ import typer
 from picodesk import __version__, lab
 from picodesk.review import as_user_error
 
-from . import _files, _screening
+from . import _attaching, _files, _screening
 from ._terminal import say
 
 _VERBS: dict[str, Callable[..., None]] = {
@@ -20,6 +20,7 @@ _VERBS: dict[str, Callable[..., None]] = {
     "tag": _screening.tag,
     "search": _screening.search,
     "decide": _screening.decide,
+    "attach": _attaching.attach,
     "undo": _screening.undo,
     "rank": _screening.rank,
     "status": _screening.status,

@@ -7,6 +7,7 @@ from typing import TypeVar
 from picodesk.domain import Progress, Record, Reference, no_progress
 from picodesk.store import ReviewFile
 
+from .attachments import attachments
 from .ledger import Ledger
 from .notes import annotation
 from .standing import State
@@ -73,6 +74,7 @@ class RecordReader:
             full_text_conflict=full_text.state is State.CONFLICT,
             review_key=self._review_key,
             group_key=key,
+            files=tuple(file.name for file in attachments(ledger, head)),
         )
         if head in ledger.groups.members:
             self._groups[head] = record

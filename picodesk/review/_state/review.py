@@ -11,8 +11,10 @@ from typing import Any, Self
 from picodesk.domain import Progress, Record, UserError, no_progress
 from picodesk.store import PATIENCE_SECONDS, Event, Link, Logged, ReviewFile, Scores, now
 
+from .attachments import logged_digests
 from .change import Change, change_between
 from .ledger import Ledger
+from .pdf_folder import carry_pdfs
 from .records import RecordReader
 from .settings import OF_A_NEW_REVIEW, check_limits, settings_from
 from .typed import storable
@@ -163,9 +165,11 @@ class Review:
             if path.samefile(self.path):
                 raise UserError(f"{path} is this review itself. Choose another file.")
 
-    def save_copy(self, path: Path) -> None:
+    def save_copy(self, path: Path, *, with_pdfs: bool = True) -> None:
         self.refuse_to_overwrite(path)
         self.file.save_copy(path)
+        if with_pdfs:
+            carry_pdfs(self.path, path, logged_digests(self.ledger))
 
     def check_ids(self, ids: Sequence[int]) -> None:
         if missing := [str(id_) for id_ in ids if id_ not in self.ledger.outlines]:
