@@ -1,14 +1,13 @@
 """What can stand beside the abstract: the criteria, the PICO summary, and why this rank."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from picodesk.domain import Element, Explanation, Record, Span, WeightedTerm
-from picodesk.query import sample_size
+from picodesk.domain import Explanation, WeightedTerm
+from picodesk.pico import pico_summary
 from picodesk.studytype import DESIGN_NAMES
 
 from .._browser import Browser
@@ -82,34 +81,26 @@ class CriteriaPanel(_Panel):
 
 class SummaryPanel(_Panel):
     def __init__(self, browser: Browser) -> None:
-        super().__init__(browser, "Sample size", "Population", "Interventions", "Control", "Outcomes")
+        headings = ("Sample size", "Likely design", "Population", "Interventions", "Comparators", "Outcomes")
+        super().__init__(browser, *headings)
 
     def refresh(self) -> None:
         record = self.browser.record
         if not record or not record.spans:
-            self.fill("The tagger found nothing here." if record and record.tagged else "Not yet tagged.")
+            nothing = "The tagger found nothing here. Select words to mark them yourself."
+            self.fill(nothing if record and record.tagged else "Not yet tagged.")
             return
-        size = sample_size(record.reference, record.spans)
-        controls = {(span.field, span.start, span.end) for span in record.spans if span.type == "control"}
-
-        def top_level(element: Element) -> Callable[[Span], bool]:
-            return lambda s: s.element is element and not s.type and (s.field, s.start, s.end) not in controls
-
+        summary = pico_summary(record)
+        lists = (summary.population, summary.interventions, summary.comparators, summary.outcomes)
         self.fill(
-            "As read by the tagger.",
-            f"{size:,}" if size else "",
-            _phrases(record, top_level(Element.P)),
-            _phrases(record, top_level(Element.I)),
-            _phrases(record, lambda span: span.type == "control"),
-            _phrases(record, top_level(Element.O)),
+            "From the marked words. Click one in the text to correct it.",
+            f"{summary.sample_size:,}" if summary.sample_size else "",
+            ", ".join(DESIGN_NAMES.get(key, key) for key in summary.designs),
+            *map(_bulleted, lists),
         )
 
 
-def _phrases(record: Record, wanted: Callable[[Span], bool]) -> str:
-    texts = (
-        record.reference.text(span.field)[span.start : span.end] for span in record.spans if wanted(span)
-    )
-    distinct = list({text.casefold(): text for text in texts}.values())
+def _bulleted(distinct: tuple[str, ...]) -> str:
     lines = [f"• {shortened(text, _LONGEST_PHRASE)}" for text in distinct[:_MOST_PHRASES]]
     return "\n".join(
         lines + [f"and {len(distinct) - _MOST_PHRASES:,} more"] * (len(distinct) > _MOST_PHRASES)

@@ -12,6 +12,7 @@ from picodesk.domain import Progress, Reference, UserError, replacing, user_fold
 from picodesk.ranking import Features
 from picodesk.store import path_key
 
+from .._state.corrections import corrected_spans, index_corrections
 from .._state.records import pages
 from .._state.review import Review
 
@@ -57,12 +58,15 @@ class FeatureCache:
 
     def top_up(self, at_most: int | None = None) -> bool:
         """Takes in the spans and designs made since. Returns whether there are more."""
-        library, derived = self._review.file.library, self._review.file.derived
+        file, ledger = self._review.file, self._review.ledger
+        library, derived = file.library, file.derived
+        # Indexing a correction gives the reference's spans a new version.
+        index_corrections(file, ledger)
         spans, designs = derived.versions("spans"), derived.versions("designs")
         tagged = [id_ for id_ in self.ids if spans.get(id_) != self._span_versions.get(id_)]
         for page in pages(tagged[:at_most], 2000):
-            found = {id_: value for part in pages(page, 200) for id_, value in derived.spans(part).items()}
             references = library.references(page)
+            found = corrected_spans(file, ledger, references)
             self.features.add_spans((self.rows[id_], r, found.get(id_, ())) for id_, r in references.items())
             for id_ in page:
                 self._span_versions.pop(id_, None)
