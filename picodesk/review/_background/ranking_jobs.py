@@ -7,9 +7,9 @@ from picodesk.domain import Criteria
 
 from .._ranking.ranker import BATCH_SIZE, Ranker, can_learn, until_rerank
 from .._state.change import Change
+from .._workers.worker import Worker
 from .jobs import Context, Job
 from .news import News
-from .worker import Worker
 
 _PREPARING = "Preparing to rank"
 _CRITERIA = tuple(field.name for field in fields(Criteria))
