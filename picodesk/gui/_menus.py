@@ -148,6 +148,7 @@ class Menus(QMenuBar):
         menu.addSeparator()
         _add(menu, "&Note and tags…", partial(record.edit_note, space, browser), "N")
         _add(menu, "Paste an &abstract…", partial(record.ask_for_abstract, space, browser))
+        _add(menu, "Correct the s&pans", reader.start_correcting, "F2")
         menu.addSeparator()
         _add(menu, "Next", partial(browser.step, 1), "J", repeats=True)
         _add(menu, "Previous", partial(browser.step, -1), "K", repeats=True)
@@ -206,8 +207,13 @@ class Menus(QMenuBar):
         ]
         menu.addSeparator()
         spans = menu.addMenu("&Spans")
-        modes = {"labels": "With &labels", "tints": "&Tints only", "plain": "&Plain text"}
-        _add_options(spans, modes, preferences.get("view/spans", "labels"), partial(prefer, "spans"))
+        modes = {
+            "compact": "&Few labels",
+            "labels": "&All labels and types",
+            "tints": "&Tints only",
+            "plain": "&Plain text",
+        }
+        _add_options(spans, modes, preferences.get("view/spans", "compact"), partial(prefer, "spans"))
         spans.addSeparator()
         for element, name in ELEMENT_NAMES.items():
             add_switch(spans, name, element)

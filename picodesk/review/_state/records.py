@@ -8,6 +8,7 @@ from picodesk.domain import Progress, Record, Reference, no_progress
 from picodesk.store import ReviewFile
 
 from .attachments import attachments
+from .corrections import corrected_spans
 from .ledger import Ledger
 from .notes import annotation
 from .standing import State
@@ -37,7 +38,7 @@ class RecordReader:
         ledger, library, derived = self._ledger, self._file.library, self._file.derived
         for page in pages([id_ for id_ in ids if id_ in ledger.outlines], 200, progress):
             references = library.references(page, with_original=with_original)
-            spans, designs = derived.spans(page), derived.designs(page)
+            spans, designs = corrected_spans(self._file, ledger, references), derived.designs(page)
             keys = library.column("uuid", list(ledger.heads(page)))
             for id_ in filter(references.__contains__, page):
                 head = ledger.head(id_)
