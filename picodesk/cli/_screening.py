@@ -11,9 +11,11 @@ from picodesk import review as verbs
 from picodesk.domain import FullTextVerdict, Stage, UserError, Verdict
 from picodesk.query import QueryError
 from picodesk.review import Review, Route
+from picodesk.review._full_text.indexing import index_pdfs
 from picodesk.review._handing_in.reporting import full_text_status
 from picodesk.review._screening.deciding import full_text_warning
 from picodesk.review._screening.undoing import undo_or_redo
+from picodesk.review._searching.matching import uses_pdfs
 
 from ._terminal import AsJson, ReviewPath, open_review, print_records, progress_bar, say
 
@@ -58,6 +60,8 @@ def search_ids(review: Review, query: str) -> list[int]:
         verbs.build_index(review, progress=progress)
         if verbs.uses_designs(tree):
             verbs.classify_designs(review, progress=progress)
+        if uses_pdfs(tree):
+            index_pdfs(review, progress=progress)
     found = verbs.listing(review, query=query)
     if untagged := found.unseen.get("tagged"):
         say(f"{untagged} references are not tagged yet, so this search cannot see them. Run picodesk tag.")

@@ -4,6 +4,7 @@ from picodesk.text import spellings, stem
 
 from ._errors import QueryError
 from ._fields import SPAN_FIELDS, WORD_FIELDS, fields_named
+from ._hits import pdf_hits as pdf_hits
 from ._hits import search_hits, term_hits
 from ._parser import parse
 from ._passages import Passage, facet_terms, span_passages, text_passages

@@ -15,7 +15,8 @@ SPAN_FIELDS = tuple(
     for element, types in FINE_TYPES.items()
     for suffix in ("", *(f".{name}" for name in types))
 )
-WORD_FIELDS = TEXT_FIELDS + SPAN_FIELDS
+# The index numbers these, so a new one goes last.
+WORD_FIELDS = (*TEXT_FIELDS, *SPAN_FIELDS, "fulltext")
 PROPERTIES = ("decision", "reason", "note", "tag", "source", "doi", "pmid", "id", "has")
 RANGES = ("year", "n", "design")
 
@@ -30,6 +31,7 @@ _OTHER_NAMES: dict[Fields, str] = {
     ("I.control",): "C control controls comparator comparators comparison comparisons",
     ("title",): "ti",
     ("abstract",): "ab",
+    ("fulltext",): "fulltext full-text pdf",
     ("title", "abstract"): "tiab title/abstract",
     ("title", "abstract", "keyword"): "tw mp text-word text-words",
     ("keyword",): "keywords kw kf ot other-term mh mesh mesh-terms majr mesh-major-topic sh subheading "

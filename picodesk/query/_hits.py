@@ -26,6 +26,13 @@ def search_hits(tree: Node, reference: Reference, spans: Sequence[Span], field: 
     return sorted(hits)
 
 
+def pdf_hits(tree: Node, text: str) -> list[Stretch]:
+    """Where the `fulltext:` words of a search are in the text of a page."""
+    wanted = [leaf for leaf in sought(tree) if "fulltext" in leaf.fields]
+    passage = _Passage(text, 0, len(text) if wanted else 0)
+    return sorted({hit for leaf in wanted for hit in passage.hits(leaf)})
+
+
 def term_hits(phrases: Sequence[Words], text: str) -> list[Stretch]:
     """Where the reviewer's terms are. Each phrase is `query_words(term)`."""
     if not phrases:

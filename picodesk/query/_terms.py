@@ -15,7 +15,7 @@ LIKELY = 0.5
 
 _CHOICES = {
     "decision": ("include", "maybe", "exclude", "undecided", "skipped", "conflict", "bulk"),
-    "has": ("abstract", "note", "duplicate", "include-term", "exclude-term"),
+    "has": ("abstract", "note", "duplicate", "pdf", "include-term", "exclude-term"),
 }
 _CHOICE_ALIASES = {
     "included": "include",

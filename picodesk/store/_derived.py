@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from sqlite_utils import Database
 
 from picodesk.domain import Element, Reference, Span
-from picodesk.query import facet_terms, sample_size, span_passages, text_passages
+from picodesk.query import facet_terms, sample_size, span_passages, spellings, text_passages
 
 from ._connection import Connection, id_list, insert_rows
 from ._errors import damaged
 from ._index import Indexed, add_passages
 
-Part = Literal["text", "spans", "designs", "corrections"]
+Part = Literal["text", "spans", "designs", "corrections", "fulltext"]
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -48,6 +48,19 @@ class Derived:
             entries = _enter(database, "text", stamp, references)
             add_passages(database, [(entry, indexed[id_]) for id_, entry in entries.items()])
 
+    def save_pdf_index(self, ref_id: int, stamp: str, pages: Sequence[str]) -> None:
+        """With no stamp, the reference no longer has a PDF."""
+        indexed = Indexed([("fulltext", spellings(page)) for page in pages])
+        with self._connection.writing() as database:
+            database.execute("DELETE FROM index_entries WHERE part = 'fulltext' AND ref_id = ?", (ref_id,))
+            if stamp:
+                sql = "INSERT INTO index_entries (part, ref_id, stamp) VALUES ('fulltext', ?, ?)"
+                add_passages(database, [(database.execute(sql, (ref_id, stamp)).lastrowid, indexed)])
+
+    def stamps(self, part: Part) -> dict[int, str]:
+        sql = "SELECT json_group_array(json_array(ref_id, stamp)) FROM index_entries WHERE part = ?"
+        return dict(self._connection.gathered(sql, part))
+
     def save_spans(
         self, stamp: str, references: Mapping[int, Reference], spans: Mapping[int, Sequence[Span]]
     ) -> None:
@@ -80,10 +93,7 @@ class Derived:
                     _enter(database, "corrections", stamps[id_], one)
 
     def indexed_corrections(self) -> dict[int, str]:
-        sql = (
-            "SELECT json_group_array(json_array(ref_id, stamp)) FROM index_entries WHERE part = 'corrections'"
-        )
-        return dict(self._connection.gathered(sql))
+        return self.stamps("corrections")
 
     def save_designs(
         self, stamp: str, references: Mapping[int, Reference], designs: Mapping[int, Mapping[str, float]]

@@ -36,7 +36,7 @@ _MATCH = (
 )
 _MATCH_AMONG = (
     f"{_MATCH} AND passages.rowid >> {_PASSAGE_BITS} IN (SELECT id FROM index_entries "
-    "WHERE part IN ('text', 'spans') AND ref_id IN (SELECT value FROM json_each(?)))"
+    "WHERE part IN ('text', 'spans', 'fulltext') AND ref_id IN (SELECT value FROM json_each(?)))"
 )
 
 # A token, with "*" if it is only a token's start.

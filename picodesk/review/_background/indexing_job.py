@@ -6,8 +6,10 @@ from functools import partial
 
 from picodesk.domain import Progress
 
+from .._full_text.indexing import index_pdfs
 from .._ranking.designs import classify_designs
 from .._searching.matching import build_index
+from .._state.attachments import FILE
 from .._state.change import Change
 from .._state.review import Review
 from .jobs import Context, Job
@@ -37,7 +39,8 @@ class IndexingJob(Job):
         self.go_at_full_speed()
 
     def take_in(self, change: Change) -> None:
-        if change.library:
+        has_pdfs = self.review.ledger.events.subjects(FILE)
+        if change.library or change.has_events(FILE) or (change.groups and has_pdfs):
             self.request()
         elif len(change.decided) == 1:
             self.slow_down()
@@ -56,8 +59,9 @@ class IndexingJob(Job):
         self._worker.call(Review.sweep)
         self._worker.call(build_index, progress=progress)
         self.context.tell(News.INDEXED, None)
-        if self._worker.call(classify_designs, progress=progress):
-            self.context.tell(News.INDEXED, None)
+        for step in (classify_designs, index_pdfs):
+            if self._worker.call(step, progress=progress):
+                self.context.tell(News.INDEXED, None)
 
     def _report_and_rest(self, progress: Progress, done: int, total: int) -> None:
         progress(done, total)

@@ -8,6 +8,8 @@ from picodesk.store import INDEX_VERSION, Annotation
 from picodesk.studytype import DESIGN_NAMES
 from picodesk.text import fold
 
+from .._full_text.indexing import unindexed_pdfs
+from .._state.attachments import all_attachments
 from .._state.ledger import Ledger
 from .._state.notes import annotations
 from .._state.records import pages
@@ -38,18 +40,24 @@ def uses_designs(tree: Node) -> bool:
     return any(isinstance(leaf, Range) and leaf.field == "design" for leaf in leaves(tree))
 
 
+def uses_pdfs(tree: Node) -> bool:
+    return any(isinstance(leaf, Text) and "fulltext" in leaf.fields for leaf in leaves(tree))
+
+
 def unseen(review: Review, tree: Node) -> dict[str, int]:
     """How many references a search cannot see yet, by what they are not: tagged, indexed or classified."""
     unique, index = review.ledger.groups.unique, review.file.index
     parts = {part for leaf in leaves(tree) for part in _parts_needed(leaf)}
     counts = {_DONE[part]: len(unique) - sum(map(index.covered(part).__contains__, unique)) for part in parts}
+    if uses_pdfs(tree):
+        counts["read from their PDFs"] = len(unindexed_pdfs(review))
     return {what: count for what, count in sorted(counts.items()) if count}
 
 
 def _parts_needed(leaf: Text | Range | Property) -> list[str]:
     match leaf:
         case Text(fields):
-            return ["spans" if field in SPAN_FIELDS else "text" for field in fields]
+            return ["spans" if field in SPAN_FIELDS else "text" for field in fields if field != "fulltext"]
         case Range("n"):
             return ["spans"]
         case Range("design"):
@@ -133,6 +141,8 @@ class _Search:
                 return {id_ for id_, outline in ledger.outlines.items() if outline.has_abstract}
             case "has", "note":
                 return self._annotated(lambda a: bool(a.note))
+            case "has", "pdf":
+                return set(all_attachments(ledger))
             case "has", "duplicate":
                 return {id_ for id_ in ledger.groups.members if ledger.copies(id_)}
         return ledger.heads(library.ids_by_identifier(leaf.field, leaf.value))
