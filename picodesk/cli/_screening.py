@@ -33,7 +33,7 @@ AnyVerdict = StrEnum("AnyVerdict", {each.name: each.value for each in (*Verdict,
 
 def tag(
     path: ReviewPath,
-    device: Annotated[Device, typer.Option(help="auto takes CUDA, then MPS, then the CPU.")] = Device.AUTO,
+    device: Annotated[Device, typer.Option(help="auto takes CUDA, or else the CPU.")] = Device.AUTO,
     model: Annotated[Path | None, typer.Option(help="The folder of a model of your own.")] = None,
 ) -> None:
     """Find the populations, interventions and outcomes of every record that lacks them."""

@@ -8,6 +8,7 @@ from ._concepts import Concept as Concept
 from ._concepts import Vocabulary as Vocabulary
 from ._concepts import name_key as name_key
 from ._concepts import shipped as shipped
+from ._mentions import concept_mentions as concept_mentions
 from ._mentions import concept_name as concept_name
 from ._mentions import concepts_in as concepts_in
 from ._spellings import Spellings as Spellings

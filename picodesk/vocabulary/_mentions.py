@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from picodesk.text import STOP_WORDS, spellings
+from picodesk.text import SEARCH_WORD, STOP_WORDS, spelling, spellings
 
 from ._concepts import shipped
 
@@ -23,13 +23,22 @@ def concepts_in(text: str, *, broader: bool = False) -> list[str]:
     return [
         name
         for clause in _BREAK.split(text)
-        for number in _mentioned(spellings(clause))
+        for _, _, number in _mentioned(spellings(clause))
         for name in _names(number, broader=broader)
     ]
 
 
-def _mentioned(words: list[str]) -> Iterator[int]:
-    """The longest name at each place."""
+def concept_mentions(text: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """Each mention's start and end, and the names of its concept and of every concept above it."""
+    breaks = [0, *(at for found in _BREAK.finditer(text) for at in found.span()), len(text)]
+    for start, end in zip(breaks[::2], breaks[1::2], strict=True):
+        words = list(SEARCH_WORD.finditer(text, start, end))
+        for first, after, number in _mentioned([spelling(word[1]) for word in words]):
+            yield words[first].start(), words[after - 1].end(), _names(number, broader=True)
+
+
+def _mentioned(words: list[str]) -> Iterator[tuple[int, int, int]]:
+    """The longest name at each place: its first word, the word after it, and its concept."""
     at = 0
     while at < len(words):
         found, after, goes_on, end = None, at + 1, words[at] not in STOP_WORDS, at
@@ -39,7 +48,7 @@ def _mentioned(words: list[str]) -> Iterator[int]:
             if number is not None:
                 found, after = number, end
         if found is not None:
-            yield found
+            yield at, after, found
         at = after
 
 

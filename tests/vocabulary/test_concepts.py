@@ -5,7 +5,7 @@ import pytest
 
 from picodesk.lab.vocabulary._building import build_vocabulary
 from picodesk.text import spellings
-from picodesk.vocabulary import Vocabulary, concept_name, concepts_in, shipped
+from picodesk.vocabulary import Vocabulary, concept_mentions, concept_name, concepts_in, shipped
 
 
 def under(term):
@@ -62,6 +62,9 @@ def test_a_text_names_its_longest_concepts_within_clauses():
     text = "Imigran after heart attacks, with vitamin A. The heart. Attacks."
     assert concepts_in(text) == ["Sumatriptan", "Myocardial Infarction", "Vitamin A", "Heart"]
     assert "Triptans" in concepts_in("rizatriptan", broader=True)
+    mentions = {text[start:end]: names for start, end, names in concept_mentions(text)}
+    assert list(mentions) == ["Imigran", "heart attacks", "vitamin A", "heart"]
+    assert mentions["Imigran"][0] == "Sumatriptan" and "Triptans" in mentions["Imigran"]
 
 
 def test_spellings_come_from_the_list_or_from_rules():

@@ -10,6 +10,7 @@ from picodesk.text import fold
 
 from .._full_text.indexing import unindexed_pdfs
 from .._state.attachments import all_attachments
+from .._state.corrections import index_corrections
 from .._state.ledger import Ledger
 from .._state.notes import annotations
 from .._state.records import pages
@@ -70,6 +71,8 @@ def _parts_needed(leaf: Text | Range | Property) -> list[str]:
 def matching(review: Review, tree: Node) -> set[int]:
     """One record for each group. Text is that of the record shown; ids and sources are any member's."""
     ledger = review.ledger
+    if any("spans" in _parts_needed(leaf) for leaf in leaves(tree)):
+        index_corrections(review.file, ledger)
     return _Search(review, ledger).ids(tree, set(ledger.groups.unique))
 
 
