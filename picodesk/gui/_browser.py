@@ -10,12 +10,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from picodesk.domain import FullTextVerdict, Stage, Verdict
 from picodesk.review import Listing
 from picodesk.review._screening.deciding import full_text_warning
-from picodesk.review._screening.worklist import Selection, Worklist
+from picodesk.review._screening.worklist import Selection, Worklist, check_selection
+from picodesk.review._state.standing import UNSCREENED, State
 
 from ._session import Session
+from ._wording import STATES, undo_hint, verdict_name
 
 _TAGGED_AHEAD = 12
 _CATCH_UP_MILLISECONDS = 3000
+# About as many rows as a large screen shows.
+_DECIDED_UNASKED = 20
 
 
 class Browser(Worklist, QObject):
@@ -24,6 +28,7 @@ class Browser(Worklist, QObject):
     about_to_remove = Signal(int)
     removed = Signal()
     opened = Signal()
+    picked_anew = Signal()
     # The user, or a link on another page, asked for another list.
     redirected = Signal()
     refused = Signal(object)
@@ -74,7 +79,9 @@ class Browser(Worklist, QObject):
         self.opened.emit()
 
     def _take_in_index(self) -> None:
-        if self.wanted.query or "design:" in self.wanted.view + self.wanted.order:
+        if self.wanted.query or any(
+            key.startswith("design:") for key in (self.wanted.view, self.wanted.order)
+        ):
             self.refresh()
         else:
             self.reopen()
@@ -88,11 +95,38 @@ class Browser(Worklist, QObject):
         if self.listing.unseen and not self._catching_up.isActive():
             self._catching_up.start()
 
+    def pick(self, ids: Sequence[int]) -> None:
+        if self.picked or len(ids) > 1:
+            super().pick(ids)
+            self.picked_anew.emit()
+
     def decide(self, verdict: Verdict | FullTextVerdict, reasons: Sequence[str] = ()) -> None:
-        if self.record:
-            self.after_warning(
-                [self.record.id], verdict, partial(super().decide, verdict, reasons), self.stage
-            )
+        ids, decide = self.chosen, partial(super().decide, verdict, reasons)
+        if len(ids) > 1:
+            with self.session.showing_failures():
+                self._decide_together(ids, verdict, decide)
+        elif ids:
+            self.after_warning(ids, verdict, decide, self.stage)
+
+    def _decide_together(self, ids: Sequence[int], verdict: str, decide: Callable[[], object]) -> None:
+        check_selection(ids)
+        which = f"{len(ids):,} references"
+
+        def go_ahead() -> None:
+            with self.session.showing_failures():
+                decide()
+                self.session.announced.emit(f"{STATES[State(verdict)][0]}: {which}. {undo_hint()}")
+
+        warnings = [full_text_warning(self.review.ledger, ids, verdict, self.stage)]
+        if changed := sum(self.standing(id_).state not in (*UNSCREENED, verdict) for id_ in ids):
+            warnings.append(f"This replaces a different decision on {changed:,} of them.")
+        if len(ids) > _DECIDED_UNASKED:
+            warnings.append("The report counts each as screened by you, so go on only if you have read them.")
+        if any(warnings):
+            text, name = "\n\n".join(filter(None, warnings)), verdict_name(verdict)
+            self.session.confirming.emit(f"Decide on {which}?", text, name, go_ahead)
+        else:
+            go_ahead()
 
     def after_warning(
         self, ids: Sequence[int], verdict: str, decide: Callable[[], object], stage: Stage

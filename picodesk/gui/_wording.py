@@ -4,6 +4,8 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
+from PySide6.QtGui import QKeySequence
+
 from picodesk.domain import Record, Reference, Stage
 from picodesk.query import LIKELY
 from picodesk.review import State
@@ -25,7 +27,30 @@ STATES = {
 }
 _BADGES = {"dta": "DTA", "rct": "RCT"}
 _AUTHORS_NAMED = 6
-_INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,2}")
+_INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}")
+_PARTICLES = {
+    "al",
+    "da",
+    "de",
+    "del",
+    "della",
+    "den",
+    "der",
+    "di",
+    "dos",
+    "du",
+    "el",
+    "la",
+    "le",
+    "van",
+    "von",
+}
+_GROUP = re.compile(
+    r"\b(?:group|committee|collaborat|consorti|investigators|network|society|association|organi[sz]ation"
+    r"|institut|universit|hospital|cent(?:er|re)s?\b|council|college|ministry|foundation|team\b|of\b|for\b)",
+    re.IGNORECASE,
+)
+_REGISTER_ENTRY = "Register entry"
 
 
 def verdict_name(verdict: str) -> str:
@@ -43,10 +68,28 @@ def title_of(reference: Reference) -> str:
     return reference.title or "(No title)"
 
 
+def undo_hint() -> str:
+    return f"{QKeySequence('Ctrl+Z').toString(QKeySequence.SequenceFormat.NativeText)} undoes it."
+
+
+def surname(author: str) -> str:
+    """Of "Salonen, R.", "Salonen RA" and "Reijo Salonen" alike. A group keeps its whole name."""
+    name, comma, _ = author.partition(",")
+    words = name.split()
+    if len(words) < 2 or _GROUP.search(name):
+        return name.strip()
+    if _INITIALS.fullmatch(words[-1]) and not (name.isupper() and (comma or "." in words[0])):
+        return " ".join([words[0], *(word for word in words[1:] if not _INITIALS.fullmatch(word))])
+    if comma:
+        return name.strip()
+    words = [word for word in words if word.rstrip(".") not in ("Jr", "Sr")] or words
+    starts = (at for at, word in enumerate(words) if word.lower() in _PARTICLES and (at or word.islower()))
+    return " ".join(words[next(starts, -1) :])
+
+
 def byline(reference: Reference) -> str:
-    name = reference.authors[0].split(",")[0] if reference.authors else ""
-    author = " ".join(part for part in name.split() if not _INITIALS.fullmatch(part)) or name
-    return " · ".join(filter(None, (f"{author} {reference.year or ''}".strip(), reference.journal)))
+    who = reference.registration or (surname(reference.authors[0]) if reference.authors else "")
+    return " · ".join(filter(None, (f"{who} {reference.year or ''}".strip(), reference.journal)))
 
 
 def citation(reference: Reference) -> str:
@@ -56,16 +99,28 @@ def citation(reference: Reference) -> str:
     issue = f"({reference.issue})" if reference.issue else ""
     place = ":".join(filter(None, (reference.volume + issue, reference.pages)))
     when = ";".join(filter(None, (str(reference.year or ""), place)))
-    return ". ".join(part.rstrip(".") for part in (authors, reference.journal, when) if part)
+    number = reference.registration
+    # CENTRAL gives the number as the author.
+    parts = (
+        number,
+        "" if authors.rstrip(",.").upper() == number.upper() else authors,
+        reference.journal,
+        when,
+    )
+    return ". ".join(part.rstrip(".") for part in parts if part)
 
 
 def likely_designs(record: Record) -> list[tuple[str, float]]:
-    """The likeliest first."""
+    """The likeliest first. A register's entry describes a study, so it is no review."""
     likely = [(key, p) for key, p in record.study_types.items() if key in OFFERED_DESIGNS and p >= LIKELY]
+    if record.reference.registration:
+        likely = [(key, p) for key, p in likely if key != "review"]
     return sorted(likely, key=lambda pair: -pair[1])
 
 
 def badge(record: Record) -> str:
+    if record.reference.registration:
+        return _REGISTER_ENTRY
     for key, _ in likely_designs(record):
         return _BADGES.get(
             key, key.capitalize() if key.startswith("cross") else key.replace("-", " ").capitalize()

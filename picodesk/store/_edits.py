@@ -13,8 +13,9 @@ from picodesk.domain import Reference
 EDIT = "edit"
 _COLUMNS = ("title", "year", "doi", "pmid")
 _COMPARED = (*_COLUMNS, "abstract", "authors", "journal", "volume", "issue", "pages", "keywords")
-# An export in the imported format would give these as they were imported.
-_KEPT_BY_EXPORTS = frozenset({"journal", "volume", "issue", "pages", "url", "pmid"})
+# A RIS export gives these under the tags of a RIS original, so an edited record must not pass for one.
+_KEPT_FROM_RIS = frozenset({"journal", "year", "volume", "issue", "pages", "url", "pmid"})
+_RIS, _EDITED_RIS = "ris", "ris, edited"
 
 
 def apply_edits(database: Database, action_id: int) -> None:
@@ -45,9 +46,9 @@ def _store(
     for *columns, details in database.execute(sql, (ref_id,)).fetchall():
         old = dict(zip((*_COLUMNS, "abstract"), columns, strict=True)) | json.loads(details)
         new = old | wanted
-        new.pop("cited_anew", None)
-        if any(imported[name] != new[name] for name in _KEPT_BY_EXPORTS & wanted.keys()):
-            new["cited_anew"] = True
+        if new["original_format"] in (_RIS, _EDITED_RIS):
+            differs = any(imported[name] != new[name] for name in _KEPT_FROM_RIS & wanted.keys())
+            new["original_format"] = _EDITED_RIS if differs else _RIS
         # Never less than it was, or a correction could hide the record behind one of its duplicates.
         fullness = max(
             completeness(Reference(**{name: fields[name] for name in _COMPARED}))

@@ -14,6 +14,8 @@ from ._log import LOG_TABLES, Event, add_action, append, now, require_pending
 NOTE, TAG = "note", "tag"
 # The format of a source that is one reference, typed or pasted in.
 BY_HAND = "By hand"
+# The fields of a source that are the user's to say.
+DESCRIBED = ("database", "kind", "search_date", "platform", "strategy", "limits")
 
 _IN = "IN (SELECT value FROM json_each(?))"
 _DETAILS = ("journal", "volume", "issue", "pages", "language", "url", "original_format")
@@ -46,6 +48,10 @@ class Source(NamedTuple):
     @property
     def name(self) -> str:
         return self.database or self.file_name
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.format == BY_HAND
 
 
 class Annotation(NamedTuple):
@@ -85,10 +91,10 @@ class Library:
             fields = {name: value for name, value in source._asdict().items() if name != "id"}
             return int(database.table("sources").insert(fields).last_rowid or 0)
 
-    def describe_source(self, source_id: int, name: str, kind: str, search_date: str) -> None:
+    def describe_source(self, source: Source) -> None:
         with self._connection.writing(urgent=True) as database:
-            sql = "UPDATE sources SET database = ?, kind = ?, search_date = ? WHERE id = ?"
-            database.execute(sql, (name, kind, search_date, source_id))
+            sql = f"UPDATE sources SET {' = ?, '.join(DESCRIBED)} = ? WHERE id = ?"
+            database.execute(sql, (*(getattr(source, name) for name in DESCRIBED), source.id))
             add_action(database, "Describe an import", undoable=False)
 
     def sources(self) -> list[Source]:
@@ -129,21 +135,8 @@ class Library:
             append(database, action, events=notes)
         return ids
 
-    def set_abstract(self, ref_id: int, abstract: str, completeness: tuple) -> int:
-        """Drops what was derived from the old text. Returns the action."""
-        with self._connection.writing(urgent=True) as database:
-            action_id = add_action(database, "Paste an abstract", undoable=False)
-            database.execute("UPDATE ref_details SET abstract = ? WHERE ref_id = ?", (abstract, ref_id))
-            database.execute(
-                "UPDATE refs SET has_abstract = ?, completeness = ?, edited_by_action = ? WHERE id = ?",
-                (bool(abstract), json.dumps(completeness), action_id, ref_id),
-            )
-            for table in ("index_entries", "taggings", "designs"):
-                database.execute(f"DELETE FROM {table} WHERE ref_id = ?", (ref_id,))
-        return action_id
-
     def edits(self) -> dict[int, int]:
-        """For each reference whose abstract was pasted in, the action that did it."""
+        """For each reference that was ever edited, a number that rises whenever its fields change."""
         return dict(self._connection.rows("SELECT id, edited_by_action FROM refs WHERE edited_by_action > 0"))
 
     def ids_of_source(self, source_id: int) -> list[int]:

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from picodesk.domain import FullTextVerdict, Stage, Verdict
 
 from ._connection import Connection, id_list, insert_rows
+from ._edits import apply_edits
 from ._errors import NotSaved, damaged
 
 SKIP = "skip"
@@ -182,6 +183,7 @@ def set_action_state(database: Database, action_id: int, state: str) -> None:
     database.execute(
         f"UPDATE actions SET state = ?, revision = {_NEXT_REVISION} WHERE id = ?", (state, action_id)
     )
+    apply_edits(database, action_id)
 
 
 def require_pending(database: Database, action_id: int) -> None:
@@ -220,6 +222,8 @@ class Log:
         with self._connection.writing(urgent=True) as database:
             action_id = add_action(database, label, undoable=undoable)
             append(database, action_id, decisions, links, events)
+            if events:
+                apply_edits(database, action_id)
         return action_id
 
     def begin(self, label: str, *, undoable: bool) -> int:

@@ -3,9 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSplitter, QWidget
 
-from picodesk.domain import UserError
+from picodesk.domain import Stage, UserError
 from picodesk.query import QueryError
 from picodesk.review import View, can_learn
+from picodesk.review._screening.lists import LEFT_UNREAD, PREVIOUS_VERSION
 from picodesk.studytype import DESIGN_NAMES, OFFERED_DESIGNS
 
 from .._browser import Browser
@@ -16,6 +17,7 @@ from .facet_panel import FacetPanel
 from .reference_list import ReferenceList
 from .search_box import SearchBox
 from .search_form import SearchForm
+from .selection_bar import SelectionBar
 
 _ORDERS = {"model": "Best first", "year": "Newest first", "title": "By title", "import": "As imported"} | {
     f"design:{key}": f"{DESIGN_NAMES[key]} first" for key in OFFERED_DESIGNS
@@ -25,6 +27,8 @@ _ABOUT_VIEWS: dict[str, str] = {
     View.LITTLE_TEXT: "Unread title-only and registry records. They rank low for lack of text.",
     View.SAMPLE: "A random sample of the unread. Screen it all, then see Progress for what may be missed.",
     View.DUPLICATES: "These repeat another record, whose decision they share.",
+    PREVIOUS_VERSION: "Decided before this update began. They teach the ranking, and need no second reading.",
+    LEFT_UNREAD: "The previous version stopped before these, and the new search did not find them again.",
 }
 _CONTEXT = 18
 
@@ -46,13 +50,10 @@ class ListPane(QFrame):
         self.facet_switch = self._switch("Facets", "The commonest terms of this list", self.facets)
         help_button = button("?", lambda: show_search_help(self), "flat", "How to search")
         help_button.setAccessibleName("How to search")
-        self.for_results = frame(
-            row(
-                button("Save search…", lambda: save_search(self, browser), "link"),
-                button("Decide on all…", lambda: confirm_bulk_decision(self, browser), "link"),
-                None,
-            )
-        )
+        offers = [button("Save search…", lambda: save_search(self, browser), "link")]
+        if browser.stage is Stage.ABSTRACT:
+            offers.append(button("Decide on all…", lambda: confirm_bulk_decision(self, browser), "link"))
+        self.for_results, self.selection = frame(row(*offers, None)), SelectionBar(browser)
         top = column(
             row((self.search, 1), self.form_switch, help_button, spacing=2),
             self.form,
@@ -67,7 +68,7 @@ class ListPane(QFrame):
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         halves.addWidget(self.list)
         halves.addWidget(self.facets)
-        self.setLayout(column(frame(top, "top"), (halves, 1), spacing=0))
+        self.setLayout(column(frame(top, "top"), (halves, 1), self.selection, spacing=0))
         for each in (self.problem, self.elsewhere, self.for_results, self.notice):
             each.hide()
         self._connect()
@@ -127,6 +128,8 @@ class ListPane(QFrame):
             )
         if browser.shown.view in _ABOUT_VIEWS:
             return _ABOUT_VIEWS[browser.shown.view]
+        if browser.stage is not Stage.ABSTRACT:
+            return ""
         if browser.shown.order != "model" or review.scores.mode == "model" or not browser.ids:
             return ""
         if can_learn(review.ledger):

@@ -1,12 +1,23 @@
 """The ranked list."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from picodesk.domain import Record
+from picodesk.domain import Record, Stage
 
 from .._browser import Browser
 from .._kit.theme import colours
@@ -46,14 +57,18 @@ class _Model(QAbstractTableModel):
         return None
 
     def state_at(self, position: int) -> tuple[str, str]:
-        return STATES[self.browser.session.review.ledger.standing(self.browser.ids[position]).state]
+        return STATES[self.browser.standing(self.browser.ids[position]).state]
 
     def keep(self, record: Record) -> None:
         self.rows[record.id] = Row(
             title_of(record.reference)[:_TITLE_CHARACTERS],
             tuple(marks_for(self.browser, record, "title")),
             byline(record.reference)[:_TITLE_CHARACTERS],
-            (badge(record), "Note" if record.note else ""),
+            (
+                "PDF" if record.files and self.browser.stage is Stage.FULL_TEXT else "",
+                badge(record),
+                "Note" if record.note else "Tagged" if record.tags else "",
+            ),
         )
 
     def row_at(self, position: int) -> Row:
@@ -84,14 +99,14 @@ class ReferenceList(QTableView):
         super().__init__()
         self._browser = browser
         self._model = _Model(browser, self)
-        self._is_following = False
+        self._is_following = self._is_leading = False
         self.setAccessibleName("References")
         self.setProperty("role", "flat")
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerItem)
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -105,6 +120,8 @@ class ReferenceList(QTableView):
         browser.about_to_remove.connect(self._begin_removing)
         browser.removed.connect(self._model.endRemoveRows)
         browser.opened.connect(self._follow)
+        browser.picked_anew.connect(self._follow_picks)
+        browser.session.on_change(lambda change: len(change.events) > 1, self.reload)
         browser.session.configured.connect(self.reload)
         browser.session.indexed.connect(self.reload)
 
@@ -122,18 +139,73 @@ class ReferenceList(QTableView):
         self._model.beginRemoveRows(_ROOT, row, row)
 
     def _follow(self) -> None:
-        self._is_following = True
         if record := self._browser.record:
             self._model.keep(record)
-        if (row := self._browser.row) != self.currentIndex().row() or not self.selectedIndexes():
-            self.setCurrentIndex(self._model.index(row, 0))
-        self._is_following = False
+        if not self._is_leading:
+            self._is_following = True
+            self._show_selection()
+            self._is_following = False
         self.viewport().update()
+
+    def _follow_picks(self) -> None:
+        if not (self._is_following or self._browser.picked):
+            self._follow()
+
+    def _show_selection(self) -> None:
+        browser, selecting, flags = self._browser, self.selectionModel(), QItemSelectionModel.SelectionFlag
+        current = self._model.index(browser.row, 0)
+        if not browser.picked:
+            selecting.setCurrentIndex(current, flags.ClearAndSelect)
+            return
+        selecting.setCurrentIndex(current, flags.NoUpdate)
+        if not selecting.hasSelection():
+            # The list was made afresh.
+            selection, row = QItemSelection(), 0
+            for is_picked, run in groupby(browser.ids, set(browser.picked).__contains__):
+                first, row = row, row + len(list(run))
+                if is_picked:
+                    selection.select(self._model.index(first, 0), self._model.index(row - 1, 0))
+            selecting.select(selection, flags.Select)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid() and not self._is_following:
-            self._browser.open(self._browser.ids[current.row()])
+            with self._leading():
+                self._browser.open(self._browser.ids[current.row()])
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if self._is_following:
+            return
+        runs = sorted((run.top(), run.bottom()) for run in self.selectionModel().selection())  # type: ignore[attr-defined]
+        ids = [id_ for top, bottom in runs for id_ in self._browser.ids[top : bottom + 1]]
+        with self._leading():
+            self._browser.pick(ids)
+        if len(ids) < 2:
+            # Once Qt has finished with the click.
+            QTimer.singleShot(0, self, self._open_what_is_selected)
+
+    def _open_what_is_selected(self) -> None:
+        """A click that deselects a row opens it, but a key must never decide one that looks unchosen."""
+        if not self._browser.picked and not self.selectionModel().isSelected(self.currentIndex()):
+            for index in self.selectedIndexes()[:1]:
+                self._browser.open(self._browser.ids[index.row()])
+            self._follow()
+
+    @contextmanager
+    def _leading(self) -> Iterator[None]:
+        """While Qt is changing the selection for the user, the browser's echo must leave it alone."""
+        self._is_leading = True
+        try:
+            yield
+        finally:
+            self._is_leading = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._browser.picked:
+            self._browser.pick([])
+        else:
+            super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are for deciding. Qt would read every row in search of one that starts so."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from picodesk.domain import Progress, Reference, UserError, no_progress
+from picodesk.domain import Decision, Progress, Reference, UserError, Verdict, no_progress
 from picodesk.store import Link, NewReference, Source
 
 from .._state.records import pages
@@ -15,6 +15,7 @@ from .._state.review import Review
 from .._state.typed import storable
 from .adopting import Adoption
 from .duplicates import doubtful_pairs
+from .sources import checked
 
 if TYPE_CHECKING:
     from picodesk.formats import Entry
@@ -31,6 +32,8 @@ class ReadFile:
     with_decisions: int
     # What its text was read as; "" if it is no text file.
     encoding: str = ""
+    # For a file that holds what another tool included, say, and does not mark its records so.
+    verdict: Verdict | None = None
 
 
 class ImportReport(NamedTuple):
@@ -94,14 +97,19 @@ class Importer:
         progress: Progress = no_progress,
     ) -> ImportReport:
         total = sum(file.source.records for file in files)
-        log = review.file.log
+        log, sources = review.file.log, [checked(file.source) for file in files]
         with review.long_action():
             check_size(len(review.ledger.outlines) + total)
             before = review.ledger
             staging = _Staging(review, lambda done, _: progress(done, 2 * total))
-            for file in files:
-                staging.add(file.source, self._entries[file.path])
-            adoption = Adoption(review, staging.entries if adopt else {})
+            screened: dict[int, Entry] = {}
+            for file, source in zip(files, sources, strict=True):
+                entries = staging.add(source, self._entries[file.path])
+                if file.verdict:
+                    screened |= {id_: _with_verdict(e, file.verdict, adopt) for id_, e in entries.items()}
+                elif adopt:
+                    screened |= entries
+            adoption = Adoption(review, screened)
             links = (
                 []
                 if keep_duplicates
@@ -111,14 +119,22 @@ class Importer:
             )
             # These are an action of their own: they outlive the removal of any one import.
             findings = log.begin("Find duplicates and adopt decisions", undoable=False)
-            log.extend(findings, adoption.decisions(links) if adopt else (), links, adoption.notes())
+            log.extend(findings, adoption.decisions(links) if screened else (), links, adoption.notes())
             joined = {link.ref_id for link in links if link.kind == "join"}
             log.reveal([*staging.actions, findings], adds_references=len(joined) < total)
         new = len(review.ledger.groups.unique) - len(before.groups.unique)
         doubtful = max(0, len(doubtful_pairs(review.ledger)) - len(doubtful_pairs(before)))
         sources = [source for source in review.ledger.sources if source.action_id in staging.actions]
-        adopted = sum(file.with_decisions for file in files) if adopt else 0
+        adopted = sum(bool(entry.votes) for entry in screened.values())
         return ImportReport(sources, new, total - new, doubtful, adopted)
+
+
+def _with_verdict(entry: "Entry", verdict: Verdict, adopt: bool) -> "Entry":
+    """A record's own decisions, where they are adopted, come before the file's."""
+    if adopt and entry.votes:
+        return entry
+    votes = (Decision(verdict),)
+    return replace(entry if adopt else type(entry)(entry.reference), decisions=votes, votes=votes)
 
 
 def import_files(
@@ -146,9 +162,9 @@ class _Staging:
         self._to_compare: dict[int, Reference] = {}
         self._repeats: list[Link] = []
         self.actions: list[int] = []
-        self.entries: dict[int, Entry] = {}
 
-    def add(self, source: Source, entries: Sequence["Entry"]) -> None:
+    def add(self, source: Source, entries: Sequence["Entry"]) -> dict[int, "Entry"]:
+        """Returns the entries by their new ids."""
         file = self._review.file
         twin = self._earlier.get(source.digest)
         if twin:
@@ -162,13 +178,13 @@ class _Staging:
             self._progress(self._written, 0)
             ids += self._write(source.id, page)
             self._written += len(page)
-        self.entries.update(zip(ids, entries, strict=True))
         if twin:
             pairs = zip(ids, file.library.ids_of_source(twin.id), strict=True)
             self._repeats += [Link("join", new, old, "The same file") for new, old in pairs]
         else:
             self._earlier[source.digest] = source
             self._to_compare.update(zip(ids, (entry.reference for entry in entries), strict=True))
+        return dict(zip(ids, entries, strict=True))
 
     def _write(self, source_id: int, entries: Sequence["Entry"]) -> list[int]:
         from picodesk.duplicates import completeness
@@ -178,24 +194,31 @@ class _Staging:
 
     def links(self, adoption: Adoption, progress: Progress) -> list[Link]:
         """One join for each new record that repeats another, and the doubtful pairs."""
-        from picodesk.duplicates import find_duplicates
-
         if not self._to_compare:
             return self._repeats
-        ledger = self._review.ledger
-        known = self._review.file.library.references(list(ledger.outlines))
-        ids = [*known, *self._to_compare]
-        references = [*known.values(), *(replace(r, original=()) for r in self._to_compare.values())]
-        matches = find_duplicates(references, known=len(known), progress=progress)
-        links = [Link("suggest", ids[s.first], ids[s.second], s.reason) for s in matches.suggestions]
-        for indexes in matches.groups:
-            first, *others = sorted({adoption.first_of.get(ids[index], ids[index]) for index in indexes})
-            origins = {adoption.origin(first)}
-            for id_ in others:
-                if id_ in known and ledger.head(id_) != ledger.head(first):
-                    # The reviewer may have kept these two apart on purpose.
-                    links.append(Link("suggest", id_, first, "A new record matches both"))
-                elif id_ not in known and adoption.origin(id_) not in origins - {""}:
-                    links.append(Link("join", id_, first))
-                    origins.add(adoption.origin(id_))
-        return self._repeats + adoption.joins() + links
+        found = links_to_duplicates(self._review, self._to_compare, adoption, progress)
+        return self._repeats + adoption.joins() + found
+
+
+def links_to_duplicates(
+    review: Review, new: Mapping[int, Reference], adoption: Adoption, progress: Progress
+) -> list[Link]:
+    from picodesk.duplicates import find_duplicates
+
+    ledger = review.ledger
+    known = review.file.library.references(list(ledger.outlines))
+    ids = [*known, *new]
+    references = [*known.values(), *(replace(r, original=()) for r in new.values())]
+    matches = find_duplicates(references, known=len(known), progress=progress)
+    links = [Link("suggest", ids[s.first], ids[s.second], s.reason) for s in matches.suggestions]
+    for indexes in matches.groups:
+        first, *others = sorted({adoption.first_of.get(ids[index], ids[index]) for index in indexes})
+        origins = {adoption.origin(first)}
+        for id_ in others:
+            if id_ in known and ledger.head(id_) != ledger.head(first):
+                # The reviewer may have kept these two apart on purpose.
+                links.append(Link("suggest", id_, first, "A new record matches both"))
+            elif id_ not in known and adoption.origin(id_) not in origins - {""}:
+                links.append(Link("join", id_, first))
+                origins.add(adoption.origin(id_))
+    return links

@@ -1,18 +1,41 @@
 """Changing an import after the event."""
 
+from typing import Any
+
 from picodesk.domain import UserError
 from picodesk.report import SourceKind
-from picodesk.store import back_up
+from picodesk.store import Source, back_up
+from picodesk.store._library import DESCRIBED
 
 from .._state.review import Review
 from .._state.standing import UNSCREENED
 from .._state.typed import storable
 
 
-def describe_source(review: Review, source_id: int, name: str, kind: str, search_date: str) -> None:
-    if kind not in list(SourceKind):
+def checked(source: Source) -> Source:
+    """With what the user has said of it made fit for the file."""
+    if source.kind not in list(SourceKind):
         raise UserError(f"An import's kind is one of: {', '.join(SourceKind)}.")
-    review.file.library.describe_source(source_id, storable(name), kind, storable(search_date))
+    texts: dict[str, Any] = {
+        name: storable(getattr(source, name), "A search's description") for name in DESCRIBED
+    }
+    return source._replace(**texts)
+
+
+def source_with_id(review: Review, source_id: int) -> Source:
+    for source in review.ledger.sources:
+        if source.id == source_id:
+            return source
+    raise UserError(f"{review.path} has no import with the id {source_id}.")
+
+
+def describe_source(review: Review, source_id: int, name: str, kind: str, search_date: str) -> None:
+    source = source_with_id(review, source_id)
+    save_description(review, source._replace(database=name, kind=kind, search_date=search_date))
+
+
+def save_description(review: Review, source: Source) -> None:
+    review.file.library.describe_source(checked(source))
     review.sync()
 
 

@@ -12,16 +12,20 @@ from picodesk.store import Route
 from picodesk.text import fold
 
 from .._searching.matching import matching, parse_search, unseen
+from .._state.attachments import all_attachments, still_to_find
+from .._state.ledger import Ledger
 from .._state.review import Review
 from .._state.standing import UNSCREENED, State
+from .._state.update import of_previous_version, update_of
 from .._stopping.samples import in_latest_sample
+from .labels import Labels
 
 _SECOND_LOOK = 25
 _REGISTRY_JOURNALS = "journal:(clinicaltrials OR trialsearch OR isrctn)"
 
 
 class View(StrEnum):
-    """Besides these, each State, "source:ID" and "design:KEY" are views."""
+    """Besides these, each State, "source:ID", "design:KEY", "tag:NAME" and "reason:TEXT" are views."""
 
     QUEUE = "queue"
     ALL = "all"
@@ -37,6 +41,12 @@ class View(StrEnum):
     SAMPLE = "sample"
 
 
+# More views. They are apart from `View`, whose members programs may count on.
+BY_HAND = "by-hand"
+NEW_IN_UPDATE, PREVIOUS_VERSION, LEFT_UNREAD = "update-new", "update-previous", "update-left-unread"
+WITH_PDF, WITHOUT_PDF = "with-pdf", "without-pdf"
+
+
 class Listing(NamedTuple):
     ids: list[int]
     # Matches of the search that lie outside the view.
@@ -50,7 +60,7 @@ def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collect
     screening = ledger.at(stage)
     match view.split(":", 1):
         case [View.QUEUE]:
-            return screening.in_state({State.UNDECIDED})
+            return screening.in_state({State.UNDECIDED}) - of_previous_version(ledger, stage)
         case [View.ALL]:
             return screening.candidates
         case [View.DUPLICATES]:
@@ -63,6 +73,18 @@ def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collect
             return in_model_order(review, once)[:_SECOND_LOOK]
         case [View.SAMPLE]:
             return in_latest_sample(ledger)
+        case ["tag" | "reason", _]:
+            return Labels(ledger, stage).ids(view)
+        case _ if view in (NEW_IN_UPDATE, PREVIOUS_VERSION, LEFT_UNREAD):
+            return _part_of_update(ledger, view).intersection(screening.candidates)
+        case _ if view == WITH_PDF:
+            return all_attachments(ledger).keys() & screening.candidates
+        case _ if view == WITHOUT_PDF:
+            return set(still_to_find(ledger)) - of_previous_version(ledger, Stage.FULL_TEXT)
+        case _ if view == BY_HAND:
+            sources = (source.id for source in ledger.sources if source.is_by_hand)
+            added = (id_ for source_id in sources for id_ in review.file.library.ids_of_source(source_id))
+            return ledger.heads(added).intersection(screening.candidates)
         case ["source", source_id]:
             return ledger.heads(review.file.library.ids_of_source(int(source_id))).intersection(
                 screening.candidates
@@ -74,6 +96,22 @@ def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collect
     return screening.in_state({State(view)})
 
 
+def count_to_screen(ledger: Ledger, stage: Stage = Stage.ABSTRACT) -> int:
+    """The length of the queue, without making it."""
+    screening, aside = ledger.at(stage), of_previous_version(ledger, stage)
+    standings = screening.standings
+    decided = sum(standings[id_].state is not State.UNDECIDED for id_ in standings.keys() & aside)
+    return screening.counts[State.UNDECIDED] - (len(aside) - decided)
+
+
+def _part_of_update(ledger: Ledger, view: str) -> frozenset[int]:
+    if not (update := update_of(ledger)):
+        return frozenset()
+    return {NEW_IN_UPDATE: update.new, PREVIOUS_VERSION: update.previous, LEFT_UNREAD: update.left_unread}[
+        view
+    ]
+
+
 def _unread_with_little_text(review: Review) -> set[int]:
     ledger = review.ledger
     registers = {source.id for source in ledger.sources if source.kind == "register"}
@@ -82,7 +120,8 @@ def _unread_with_little_text(review: Review) -> set[int]:
         for id_, outline in ledger.outlines.items()
         if not outline.has_abstract or outline.source_id in registers
     }
-    return (thin | matching(review, parse_search(_REGISTRY_JOURNALS))) & ledger.in_state(UNSCREENED)
+    unread = ledger.in_state(UNSCREENED) - of_previous_version(ledger, Stage.ABSTRACT)
+    return (thin | matching(review, parse_search(_REGISTRY_JOURNALS))) & unread
 
 
 def in_model_order(review: Review, ids: Collection[int]) -> list[int]:

@@ -3,22 +3,26 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from picodesk.domain import FullTextVerdict, Record, Stage, Verdict
+from picodesk.domain import FullTextVerdict, Record, Stage, UserError, Verdict
 from picodesk.store import NOTE, TAG, Route
 
+from .._state.attachments import FILE
 from .._state.change import Change
 from .._state.review import Review
 from .._state.standing import UNSCREENED, Standing, State
+from .._state.update import UPDATE
 from .._stopping.samples import SAMPLE
 from .deciding import decide, skip
-from .lists import Listing, View, listing
+from .lists import WITH_PDF, WITHOUT_PDF, Listing, View, listing
 from .undoing import undo_or_redo
 
 # Further down than this, the reviewer has picked a reference for themselves, which the stopping test ignores.
 _QUEUE_ROWS = 25
+# Each decision on a selection counts as read, which nobody could claim of more titles than this at once.
+MOST_DECIDED_TOGETHER = 500
 _ROUTES = {View.SECOND_LOOK.value: Route.SECOND_LOOK, View.SAMPLE.value: Route.SAMPLE}
 
 
@@ -26,6 +30,14 @@ class Selection(NamedTuple):
     view: str = View.QUEUE
     query: str = ""
     order: str = "model"
+
+
+def check_selection(ids: Sequence[int]) -> None:
+    if len(ids) > MOST_DECIDED_TOGETHER:
+        raise UserError(
+            f"At most {MOST_DECIDED_TOGETHER} selected references can be decided at once: each counts as "
+            "read. For more, search for them and choose Decide on all, which reports them as unread."
+        )
 
 
 class Worklist:
@@ -36,7 +48,10 @@ class Worklist:
         self.wanted = self.shown = Selection()
         self.listing = Listing([], 0, {}, None)
         self.record: Record | None = None
+        # The references that are selected together, in the list's order. Empty unless there are several.
+        self.picked: list[int] = []
         self.is_loaded = False
+        self._row = 0
         self._opened_at = 0.0
         self._to_open: int | None = None
         self._decided_meanwhile: list[int] = []
@@ -49,9 +64,22 @@ class Worklist:
 
     @property
     def row(self) -> int:
-        with suppress(ValueError):
-            return self.ids.index(self.record.id) if self.record else -1
+        if not self.record:
+            return -1
+        # It is seldom far from where it was, and a search from the top grows with the list.
+        for start in (max(self._row - 1, 0), 0):
+            with suppress(ValueError):
+                self._row = self.ids.index(self.record.id, start)
+                return self._row
         return -1
+
+    @property
+    def chosen(self) -> list[int]:
+        """What a decision or a tag is for: the selection, or else the open reference."""
+        return self.picked or ([self.record.id] if self.record else [])
+
+    def pick(self, ids: Sequence[int]) -> None:
+        self.picked = list(ids) if len(ids) > 1 else []
 
     def standing(self, ref_id: int) -> Standing:
         return self.review.ledger.at(self.stage).standing(ref_id)
@@ -86,8 +114,10 @@ class Worklist:
                 ids.insert(0, reading)
             elif selection.order == "model" and self.standing(reading).state is State.UNDECIDED:
                 ids.insert(0, ids.pop(ids.index(reading)))
+        picked = set() if is_new else set(self.picked)
         with self._while_listing():
             self.shown, self.listing, self.is_loaded = selection, found, True
+            self.pick([id_ for id_ in ids if id_ in picked] if picked else [])
         target = to_open if is_new else reading
         self.open(target if target in ids else next(iter(ids), None))
 
@@ -112,6 +142,7 @@ class Worklist:
 
     def step(self, rows: int) -> None:
         if self.ids:
+            self.pick([])
             self.open(self.ids[min(max(self.row + rows, 0), len(self.ids) - 1)])
 
     def take_in(self, change: Change) -> None:
@@ -125,13 +156,15 @@ class Worklist:
     def _is_outdated_by(self, change: Change) -> bool:
         if change.library or change.groups or change.sources or change.stages & {Stage.ABSTRACT, self.stage}:
             return True
-        if self.wanted.view == View.SAMPLE and change.has_events(SAMPLE):
+        if change.has_events(UPDATE) or (self.wanted.view == View.SAMPLE and change.has_events(SAMPLE)):
+            return True
+        if self.wanted.view in (WITH_PDF, WITHOUT_PDF) and change.has_events(FILE):
             return True
         if (self.wanted.query or ":" in self.wanted.view) and (change.stages or change.has_events(NOTE, TAG)):
             return True
-        # A list of references already decided holds still while it is being worked through.
+        # The list holds still under a selection, and while references already decided are worked through.
         is_decided = self.record and self.standing(self.record.id).state not in UNSCREENED
-        return change.scores and self.wanted.order == "model" and not is_decided
+        return change.scores and self.wanted.order == "model" and not (is_decided or self.picked)
 
     @contextmanager
     def _changing(self) -> Iterator[list[Change]]:
@@ -153,7 +186,9 @@ class Worklist:
         return _ROUTES.get(shown.view, Route.FILTER)
 
     def decide(self, verdict: Verdict | FullTextVerdict, reasons: Sequence[str] = ()) -> None:
-        if record := self.record:
+        if self.picked:
+            self._decide_picked(verdict, reasons)
+        elif record := self.record:
             seconds, before = time.monotonic() - self._opened_at, self.standing(record.id).state
             with self._changing():
                 route = self._route()
@@ -168,7 +203,25 @@ class Worklist:
                 )
                 self._move_on(record.id, before)
 
+    def _decide_picked(self, verdict: Verdict | FullTextVerdict, reasons: Sequence[str]) -> None:
+        """They were not read in the queue's order, so the stopping test has them in its totals alone."""
+        picked, route = self.picked, self._route()
+        check_selection(picked)
+        onwards = self.after(*picked)
+        with self._changing():
+            route = Route.FILTER if route is Route.QUEUE else route
+            decide(self.review, picked, verdict, route, reasons=reasons, stage=self.stage)
+        self._decided_meanwhile += picked
+        with self._while_listing():
+            self.pick([])
+            if self.shown.view == View.QUEUE:
+                gone = set(picked)
+                self.ids[:] = [id_ for id_ in self.ids if id_ not in gone]
+        self.open(onwards or next(iter(self.ids), None))
+
     def skip(self) -> None:
+        if self.picked:
+            raise UserError("Skip sets one reference aside. Clear the selection first.")
         if record := self.record:
             before = self.standing(record.id).state
             with self._changing():
@@ -189,9 +242,10 @@ class Worklist:
             onwards = (ids[at] for at in chain(range(row + 1, len(ids)), range(row + 1)))
             self.open(next((id_ for id_ in onwards if self.standing(id_).state in UNSCREENED), ids[row]))
 
-    def after(self, *grouped: int) -> int | None:
-        """What comes next once these have been grouped."""
-        return next((id_ for id_ in self.ids[max(self.row, 0) :] if id_ not in grouped), None)
+    def after(self, *gone: int) -> int | None:
+        """What comes next once these have been grouped or decided."""
+        passed = set(gone)
+        return next((id_ for id_ in islice(self.ids, max(self.row, 0), None) if id_ not in passed), None)
 
     def undo(self, *, again: bool = False) -> str:
         """Or redo, with `again`. One decision's reference is opened. Returns the action's label, if any."""
@@ -213,6 +267,7 @@ class Worklist:
         if not self._can_list(head) or (self.shown.view == View.QUEUE and is_decided):
             self.select(opening=self.record.id if self.record else None)
             return
+        self.pick([])
         if head not in self.ids:
             with self._while_listing():
                 self.ids.insert(max(self.row, 0), head)

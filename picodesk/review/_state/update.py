@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
+from picodesk.domain import Stage
 from picodesk.store import Event, Source
 
-from .events import Events
 from .groups import Groups
 from .ledger import Ledger
 from .standing import UNSCREENED, standing_of
@@ -24,8 +23,8 @@ class _Division:
     unread_before: frozenset[int]
 
 
-# Keyed so that it outlives a ledger, which every decision replaces.
-_divisions: WeakKeyDictionary[Events, _Division] = WeakKeyDictionary()
+# The latest, by its event's UUID. It outlives a ledger, which every decision replaces.
+_divisions: dict[str, _Division] = {}
 
 
 @dataclass(frozen=True)
@@ -42,12 +41,16 @@ class Update:
     previous: frozenset[int]
     # All that the new search found.
     found: frozenset[int]
-    # Never read in the previous version nor found again: still unread, and decided after all.
-    left_unread: frozenset[int]
+    # Never read in the previous version nor found again, and those of them that were decided after all.
+    unread_before: frozenset[int]
     carried: frozenset[int]
     # As the user gave them, where the previous version's full texts were assessed elsewhere.
     previous_studies: int | None
     previous_reports: int | None
+
+    @cached_property
+    def left_unread(self) -> frozenset[int]:
+        return self.unread_before - self.carried if self.carried else self.unread_before
 
     @cached_property
     def new(self) -> frozenset[int]:
@@ -71,9 +74,10 @@ def update_of(ledger: Ledger) -> Update | None:
     sources = tuple(
         s for s in ledger.sources if s.action_id > event.action_id or s.id in event.data["sources"]
     )
-    division = _divisions.get(ledger.events)
+    division = _divisions.get(event.uuid)
     if not division or division.groups is not ledger.groups:
-        division = _divisions[ledger.events] = _divide(ledger, event, {source.id for source in sources})
+        _divisions.clear()
+        division = _divisions[event.uuid] = _divide(ledger, event, {source.id for source in sources})
     standings = ledger.standings
     carried = frozenset(
         id_ for id_ in standings.keys() & division.unread_before if standings[id_].state not in UNSCREENED
@@ -83,7 +87,7 @@ def update_of(ledger: Ledger) -> Update | None:
         sources=sources,
         previous=division.previous,
         found=division.found,
-        left_unread=division.unread_before - carried if carried else division.unread_before,
+        unread_before=division.unread_before,
         carried=carried,
         previous_studies=event.data["studies"],
         previous_reports=event.data["reports"],
@@ -94,6 +98,17 @@ def left_unread(ledger: Ledger) -> frozenset[int]:
     """The undecided references that are no part of the screening now under way."""
     update = update_of(ledger)
     return update.left_unread if update else frozenset()
+
+
+def of_previous_version(ledger: Ledger, stage: Stage) -> frozenset[int]:
+    """The candidates that an update does not ask to have read at this stage, decided since or not."""
+    if not (update := update_of(ledger)):
+        return frozenset()
+    if stage == Stage.ABSTRACT:
+        return update.unread_before
+    if update.previous_studies is None:
+        return frozenset()
+    return update.previous.intersection(ledger.full_texts.candidates)
 
 
 def _divide(ledger: Ledger, event: Event, new_sources: set[int]) -> _Division:
