@@ -1,24 +1,27 @@
 """A second reviewer, at either stage: the copies that are out, agreement, and conflicts to settle."""
 
-from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
-from picodesk.domain import Stage, Verdict
-from picodesk.review import Agreement, Route, State, agreements, decide
-from picodesk.review._team.blind_copy import CopyOut, copies_out
+from picodesk.domain import Stage
+from picodesk.review import Agreement, agreements
+from picodesk.review._state.change import Change
+from picodesk.review._team.blind_copy import COPY, CopyOut, copies_out
+from picodesk.review._team.conflicts import conflicts, differing_reasons
+from picodesk.review._team.merging import MERGE
 
 from .._browser import Browser
 from .._dialogs.second_reviewer import make_blind_copy, merge_colleague
 from .._kit.table import Table
 from .._kit.widgets import Offer, button, choice, column, counted, frame, label, row, shortened, show_text
 from .._wording import STAGES, local_time
+from .agreement import AgreementView
 from .conflict import ConflictView
 from .page import Page
 
-_COPIES_NAMED = 4
+_COPIES_NAMED = 3
+_LEFT_WIDTH = 380
 
 
 def _whereabouts(copy: CopyOut) -> str:
@@ -27,12 +30,15 @@ def _whereabouts(copy: CopyOut) -> str:
         back = f"merged {local_time(copy.merged_at)[:10]}"
         back += f" ({shortened(', '.join(copy.reviewers), 40)})" * bool(copy.reviewers)
     held = counted(copy.references, "reference")
-    return f"{shortened(copy.file_name, 60)}: {held}, saved {local_time(copy.saved_at)[:10]}, {back}."
+    return f"{shortened(copy.file_name, 70)}: {held}, saved {local_time(copy.saved_at)[:10]}, {back}."
 
 
-def _as_verdict(verdict: str) -> Verdict:
-    """Awaiting and ongoing share the table's middle place."""
-    return Verdict(verdict) if verdict in list(Verdict) else Verdict.MAYBE
+def _listed(copies: list[CopyOut]) -> str:
+    """Those still out come first, and all of them are named."""
+    out, back = ([copy for copy in copies if bool(copy.merged_at) is is_back] for is_back in (False, True))
+    named = out + back[::-1][: max(0, _COPIES_NAMED - len(out))]
+    more = len(copies) - len(named)
+    return "\n".join([*map(_whereabouts, named), *[f"And {more:,} merged earlier."] * bool(more)])
 
 
 class TeamPage(Page):
@@ -41,113 +47,96 @@ class TeamPage(Page):
             browser,
             "Second reviewer",
             "Send a colleague a blind copy, and merge it when it comes back. Settling a conflict keeps both "
-            "original verdicts.",
+            "original votes.",
         )
-        self._agreements: list[Agreement] = []
         self.stages, self.copies = choice("Stage", STAGES), label(role="muted")
-        self.pair, self.agreement = choice("Which two reviewers", {}), label(selectable=True)
-        self.matrix = Table[tuple[str | int, ...]](
-            "Agreement table", ("", *map(str.capitalize, Verdict)), lambda cells: cells, widths=(0, 8, 7, 8)
-        )
-        self.matrix.setSelectionMode(self.matrix.SelectionMode.NoSelection)
-        self.matrix.setFixedHeight(self.matrix.verticalHeader().defaultSectionSize() * 4 + 8)
-        self.matrix.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.axes, self.open_count = label(role="muted"), label(role="strong")
+        self.agreements, self.open_count = AgreementView(), label(role="strong")
+        self.agreement = self.agreements.words
         self.conflicts = Table[tuple[int, str]](
             "Conflicts", ("Conflict",), lambda pair: pair[1:], widths=(0,)
         )
         self.conflicts.horizontalHeader().hide()
-        left = frame(
-            column(self.pair, self.agreement, self.matrix, self.axes, self.open_count, (self.conflicts, 1))
-        )
-        left.setFixedWidth(360)
-        self.conflict, self._verdicts = ConflictView(browser), self.verdict_buttons(self._settle)
-        settling = row(None, label("Settle as", "muted", wrap=False), *self._verdicts)
-        self._right, self._settled = frame(column((self.conflict, 1), settling)), Offer(centred=True)
-        buttons = [
-            self.stages,
-            button("Save a blind copy…", lambda: make_blind_copy(self, self.session, self.stage)),
-            button("Merge their file…", lambda: merge_colleague(self, self.session)),
-        ]
+        left = frame(column(self.agreements, self.open_count, (self.conflicts, 1)))
+        left.setFixedWidth(_LEFT_WIDTH)
+        self.conflict, self._settled = ConflictView(browser), Offer(centred=True)
         self.lay_out(
-            [*buttons], self.copies, (row(left, (self._right, 1), (self._settled, 1), spacing=16), 1)
+            [
+                self.stages,
+                button("Save a blind copy…", lambda: make_blind_copy(self, self.session, self.stage)),
+                button("Merge their file…", lambda: merge_colleague(self, self.session)),
+            ],
+            self.copies,
+            (row(left, (self.conflict, 1), (self._settled, 1), spacing=16), 1),
         )
         self.setFocusProxy(self.conflicts)
         self.stages.activated.connect(self.refresh)
-        self.pair.activated.connect(self._show_agreement)
         self.conflicts.selectionModel().currentChanged.connect(self._show_conflict)
-        self.refresh_on(self.session.changed)
+        self.session.changed.connect(self._follow)
 
     @property
     def stage(self) -> Stage:
         return Stage(self.stages.currentData())
 
     def showEvent(self, event: QShowEvent) -> None:
-        """The tab counts both stages' conflicts, so it opens on a stage that has some."""
-        with_any = [stage for stage in Stage if self.session.review.ledger.at(stage).counts[State.CONFLICT]]
-        if with_any and self.stage not in with_any:
-            self.stages.setCurrentIndex(self.stages.findData(with_any[0]))
+        self._choose_stage()
         super().showEvent(event)
 
+    def _choose_stage(self) -> None:
+        """One that has something to settle, or else that of the latest copy."""
+        ledger = self.session.review.ledger
+        busy = [stage for stage in Stage if conflicts(ledger, stage) or differing_reasons(ledger, stage)]
+        stages = busy or [copy.stage for copy in copies_out(ledger)[-1:]]
+        if stages and self.stage not in stages:
+            self.stages.setCurrentIndex(self.stages.findData(stages[0].value))
+
+    def _follow(self, change: Change) -> None:
+        """At once, or a second key press would settle the same conflict again."""
+        if self.isVisible() and (change.standings or change.events):
+            if any(event.kind in (COPY, MERGE) for event in change.events):
+                self._choose_stage()
+            self.refresh()
+
     def refresh(self) -> None:
-        review = self.session.review
-        ids = sorted(review.ledger.at(self.stage).in_state({State.CONFLICT}))
-        titles = review.titles(ids)
-        self.conflicts.fill([(id_, titles.get(id_) or "(No title)") for id_ in ids])
-        self.open_count.setText(counted(len(ids), "open conflict"))
-        copies = [copy for copy in copies_out(review.ledger) if copy.stage is self.stage]
-        copies.sort(key=lambda copy: not copy.merged_at)
-        show_text(self.copies, "\n".join(map(_whereabouts, copies[-_COPIES_NAMED:])))
-        self._verdicts[1].setText("Maybe  (M)" if self.stage is Stage.ABSTRACT else "Awaiting  (M)")
-        self._right.setVisible(bool(ids))
-        self._settled.say("" if ids else "Any that a merge brings appear here.", heading="No open conflicts")
+        review, stage = self.session.review, self.stage
+        ledger = review.ledger
+        opposed, reasons = conflicts(ledger, stage), differing_reasons(ledger, stage)
+        titles = {id_: title or "(No title)" for id_, title in review.titles(opposed + reasons).items()}
+        rows = [(id_, titles[id_]) for id_ in opposed] + [(id_, f"Reason: {titles[id_]}") for id_ in reasons]
+        self.conflicts.fill(rows)
+        also = f", and {len(reasons):,} excluded for different reasons" * bool(reasons)
+        self.open_count.setText(counted(len(opposed), "open conflict") + also)
+        show_text(self.copies, _listed([copy for copy in copies_out(ledger) if copy.stage is stage]))
+        self.conflict.setVisible(bool(rows))
+        self._offer_other_stage(is_wanted=not rows)
         self._show_any()
-        self.session.counting.ask("agreement", partial(agreements, review.ledger, self.stage), self._take)
+        self.session.counting.ask("agreement", partial(agreements, ledger, stage), self._take)
+
+    def _offer_other_stage(self, *, is_wanted: bool) -> None:
+        other = next(stage for stage in Stage if stage is not self.stage)
+        text, action = "Any that a merge brings appear here.", ""
+        if waiting := len(conflicts(self.session.review.ledger, other)):
+            text, action = f"{STAGES[other]} have {counted(waiting, 'open conflict')}.", "Show them"
+        turn = partial(self._turn_to, other)
+        self._settled.say(text if is_wanted else "", action, turn, heading="No open conflicts here")
+
+    def _turn_to(self, stage: Stage) -> None:
+        self.stages.setCurrentIndex(self.stages.findData(stage.value))
+        self.refresh()
+        self.setFocus()
 
     def _show_any(self) -> None:
-        advice = (
-            "Save a blind copy for a colleague. Once you merge it, your agreement and conflicts appear here."
-        )
+        what = "the abstracts" if self.stage is Stage.ABSTRACT else "the full texts, with their PDFs,"
+        advice = f"Save a blind copy of {what} for a colleague. Once you merge it,"
         if self.copies.text():
-            advice = f"{self.copies.text()}\nOnce you merge a copy, your agreement and conflicts appear here."
-        self.show_body(bool(self._agreements or self.conflicts.items), "No second opinion yet", advice)
+            advice = f"{self.copies.text()}\n\nOnce you have both screened the same references and merged,"
+        advice += " your agreement and conflicts appear here."
+        self.show_body(bool(self.agreements.found or self.conflicts.items), "No second opinion yet", advice)
 
     def _take(self, found: list[Agreement]) -> None:
-        self._agreements, chosen = found, max(self.pair.currentIndex(), 0)
-        self.pair.clear()
-        self.pair.addItems([shortened(f"{each.first} and {each.second}", 50) for each in found])
-        self.pair.setCurrentIndex(min(chosen, len(found) - 1))
-        self.pair.setVisible(len(found) > 1)
-        for part in (self.agreement, self.matrix, self.axes):
-            part.setVisible(bool(found))
-        if found:
-            self._show_agreement()
+        self.agreements.fill(found)
         self._show_any()
-
-    def _show_agreement(self) -> None:
-        pair = self._agreements[self.pair.currentIndex()]
-        self.agreement.setText(shortened(str(pair), 500))
-        table: Counter[tuple[Verdict, Verdict]] = Counter()
-        for (one, two), count in pair.table.items():
-            table[_as_verdict(one), _as_verdict(two)] += count
-        self.matrix.fill([(one.capitalize(), *(table[one, two] for two in Verdict)) for one in Verdict])
-        middle = " Maybe stands for awaiting or ongoing." * (pair.stage is Stage.FULL_TEXT)
-        self.axes.setText(shortened(f"Rows: {pair.first}. Columns: {pair.second}.{middle}", 200))
 
     def _show_conflict(self) -> None:
         chosen = self.conflicts.chosen()
         for record in self.session.review.records([chosen[0]] if chosen else []):
             self.conflict.show_record(record, self.stage)
-
-    def _settle(self, verdict: Verdict) -> None:
-        if not (chosen := self.conflicts.chosen()):
-            return
-        review, stage, ids = self.session.review, self.stage, [chosen[0]]
-        votes = review.ledger.at(stage).standing(chosen[0]).deciding
-        reasons = [reason for vote in votes if vote.verdict == verdict for reason in vote.reasons]
-
-        def settle() -> None:
-            decide(review, ids, verdict, Route.FILTER, reasons=reasons, stage=stage)
-            self.refresh()
-
-        self.browser.after_warning(ids, verdict, settle, stage)

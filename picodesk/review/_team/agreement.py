@@ -26,6 +26,8 @@ class Agreement:
     stage: Stage = Stage.ABSTRACT
     # Some of the verdicts came with an imported file, which cannot show that they were blind.
     imported: bool = False
+    # These open a conflict, but are no difference of opinion.
+    retrieved_by_one: int = 0
 
     def __str__(self) -> str:
         read = f"{self.both_read:,} {'abstract' if self.stage is Stage.ABSTRACT else 'full text'}"
@@ -36,18 +38,20 @@ class Agreement:
                 "opinion, so the report gives no agreement."
             )
         differing = sum(count for (one, two), count in self.table.items() if one != two)
-        doubt = "a Maybe" if self.stage is Stage.ABSTRACT else "awaiting and ongoing"
+        same = 1 - differing / self.both_read
+        text = f"{self.first} and {self.second} agreed on {_percent(same)} of the {read} that both read"
+        text += f", and differed on {differing:,}." if differing else "."
+        if self.retrieved_by_one:
+            text += f" Only one of them could retrieve {self.retrieved_by_one:,} more."
+        if _percent(same) != _percent(self.observed):
+            doubt = "a Maybe" if self.stage is Stage.ABSTRACT else "awaiting and ongoing"
+            text += f" The report counts {doubt} as included, which makes it {_percent(self.observed)}."
         kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
-        return (
-            f"{self.first} and {self.second} agreed on {1 - differing / self.both_read:.0%} of the {read} "
-            f"that both read, and differed on {differing:,}. With {doubt} counted as included, as in the "
-            f"report, they agreed on {self.observed:.0%}. Cohen's kappa: {kappa}. "
-            f"Excludes overturned: {self.excludes_overturned:,}."
-        )
+        return f"{text} Cohen's kappa: {kappa}. Excludes overturned: {self.excludes_overturned:,}."
 
     @property
     def is_one_person(self) -> bool:
-        return _plain(self.first) == _plain(self.second)
+        return plain_name(self.first) == plain_name(self.second)
 
     @property
     def both_read(self) -> int:
@@ -80,42 +84,48 @@ def agreements(ledger: Ledger, stage: Stage = Stage.ABSTRACT) -> list[Agreement]
     """One for each two reviewers, those with the most in common first."""
     screening = ledger.at(stage)
     own_names = {
-        _plain(d.reviewer)
+        plain_name(d.reviewer)
         for decisions in screening.decisions.values()
         for d in decisions
         if not d.merged and d.route != Route.IMPORT
     }
 
     def person_of(decision: Logged) -> _Person:
-        name = _plain(decision.reviewer)
+        name = plain_name(decision.reviewer)
         return bool(decision.merged) or name not in own_names, name
 
     pairs: dict[tuple[_Person, _Person], list[tuple[Logged, Logged, State]]] = defaultdict(list)
     for head, standing in screening.standings.items():
         if len(history := screening.history(head)) > 1:
             verdicts = sorted(
-                item for item in own_verdicts(history, person_of).items() if _is_opinion(item[1])
+                item for item in own_verdicts(history, person_of).items() if _is_signed(item[1])
             )
             for (first, one), (second, two) in combinations(verdicts, 2):
                 pairs[first, second].append((one, two, standing.state))
     found = [_agreement(compared, stage) for compared in pairs.values()]
-    return sorted(found, key=lambda agreement: -agreement.both_read)
+    return sorted((each for each in found if each.both_read), key=lambda each: -each.both_read)
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _is_opinion(decision: Logged) -> bool:
-    """An imported verdict with no name may be anyone's, and a report not retrieved was not judged."""
-    is_anonymous = decision.route == Route.IMPORT and not decision.reviewer
-    return not is_anonymous and decision.verdict != FullTextVerdict.NOT_RETRIEVED
+def _percent(share: float) -> str:
+    """Never rounded up to all."""
+    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def _agreement(compared: list[tuple[Logged, Logged, State]], stage: Stage) -> Agreement:
+def _is_signed(decision: Logged) -> bool:
+    """An imported verdict with no name may be anyone's."""
+    return bool(decision.reviewer) or decision.route != Route.IMPORT
+
+
+def _agreement(pairs: list[tuple[Logged, Logged, State]], stage: Stage) -> Agreement:
+    not_retrieved = [(one.verdict, two.verdict).count(FullTextVerdict.NOT_RETRIEVED) for one, two, _ in pairs]
+    compared = [pair for pair, count in zip(pairs, not_retrieved, strict=True) if not count]
     return Agreement(
-        first=compared[0][0].reviewer or "Unnamed",
-        second=compared[0][1].reviewer or "Unnamed",
+        first=pairs[0][0].reviewer or "Unnamed",
+        second=pairs[0][1].reviewer or "Unnamed",
         table=Counter((one.verdict, two.verdict) for one, two, _ in compared),
         excludes_overturned=sum(
             Verdict.EXCLUDE in (one.verdict, two.verdict) and state in (State.INCLUDE, State.MAYBE)
@@ -123,4 +133,5 @@ def _agreement(compared: list[tuple[Logged, Logged, State]], stage: Stage) -> Ag
         ),
         stage=stage,
         imported=any(Route.IMPORT in (one.route, two.route) for one, two, _ in compared),
+        retrieved_by_one=not_retrieved.count(1),
     )

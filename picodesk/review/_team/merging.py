@@ -1,22 +1,27 @@
 """Brings a colleague's work back. Where verdicts differ, a conflict opens; nothing is overruled."""
 
-import uuid
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from picodesk.domain import Progress, Stage, UserError, no_progress
-from picodesk.store import NOTE, SKIP, SOUGHT_IN_COPY, TAG, WITHDRAWN, Event, Link, Logged, now
+from picodesk.store import NOTE, SOUGHT_IN_COPY, TAG, WITHDRAWN, Link, Route
 
-from .._state.entries import Entry
+from .._state.attachments import FILE, QUOTATION, all_attachments
+from .._state.corrections import CORRECTION
 from .._state.ledger import Ledger
 from .._state.notes import annotation
+from .._state.pdf_folder import carry_pdfs, pdf_folder, pdf_path
 from .._state.records import pages
 from .._state.review import Review
-from .._state.standing import State
+from .._state.standing import UNSCREENED, State, standing_of, was_read
 from .._state.typed import storable
+from .agreement import plain_name
+from .news import WholeLog, new_decisions, new_events, whole_log
 
 MERGE = "merge"
+_WORTH_TELLING = {FILE: "PDFs", QUOTATION: "quotations", CORRECTION: "span corrections"}
 
 
 class MergeReport(NamedTuple):
@@ -36,7 +41,30 @@ class MergeReport(NamedTuple):
         return text
 
 
+class Merged(NamedTuple):
+    report: MergeReport
+    # What else came, and what the reviewer should see to.
+    remarks: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join([str(self.report), *self.remarks])
+
+
+class SameName(UserError):
+    """A blind copy was screened under a name that has also screened here."""
+
+
 def merge(review: Review, path: Path, *, progress: Progress = no_progress) -> MergeReport:
+    return take_back(review, path, "", progress=progress).report
+
+
+def take_back(
+    review: Review, path: Path, reviewer: str | None, *, progress: Progress = no_progress
+) -> Merged:
+    """What was done in that file is put down to `reviewer`, at this merge and at later ones.
+
+    If that is empty the file's own names stand. If it is None they do too, unless one raises `SameName`.
+    """
     review.refuse_to_overwrite(path)
     with Review(path, read_only=True) as other, review.long_action():
         if other.settings.lineage != review.settings.lineage:
@@ -47,17 +75,17 @@ def merge(review: Review, path: Path, *, progress: Progress = no_progress) -> Me
         other.file.check_integrity()
         before, ours = review.ledger, {key: id_ for id_, key in _uuids(review).items()}
         here = {id_: ours[key] for id_, key in _uuids(other).items() if key in ours}
-        our_log, their_log = _whole_log(review), _whole_log(other)
-        decisions, new_decisions = _new_decisions(our_log, their_log, here)
-        events = _new_events(our_log, their_log, here | {0: 0})
+        our_log, name = whole_log(review), _name_for(review, other, reviewer)
+        their_log = _signed(whole_log(other), name) if name else whole_log(other)
+        decisions, differences = new_decisions(our_log, their_log, here)
+        events = new_events(our_log, their_log, here | {0: 0})
         links = _new_suggestions(before, other, here)
+        missing = _bring_pdfs(review, other, here, progress)
         if decisions or events or links:
             names = sorted({d.reviewer for d in decisions} - {""})
-            merged = review.event(
-                MERGE, {"copy": other.settings.uuid, "file": storable(path.name), "reviewers": names}
-            )
+            data = {"copy": other.settings.uuid, "file": storable(path.name), "reviewers": names, "as": name}
             action = review.file.log.begin(f"Merge {storable(path.name)}", undoable=True)
-            review.file.log.extend(action, links=links, events=[*events, merged])
+            review.file.log.extend(action, links=links, events=[*events, review.event(MERGE, data)])
             for page in pages(decisions, 500, progress):
                 review.file.log.extend(action, page)
             review.file.log.reveal([action])
@@ -70,7 +98,23 @@ def merge(review: Review, path: Path, *, progress: Progress = no_progress) -> Me
     after = review.ledger
     annotated = after.heads(event.ref_id for event in events if event.kind in (NOTE, TAG, WITHDRAWN))
     notes = sum(annotation(before, id_) != annotation(after, id_) for id_ in annotated)
-    return MergeReport(new_decisions, notes, left_out, sum(after.at(s).counts[State.CONFLICT] for s in Stage))
+    conflicts = sum(after.at(stage).counts[State.CONFLICT] for stage in Stage)
+    new = {event.uuid for event in events}
+    came = Counter(e.kind for kind in _WORTH_TELLING for e in after.events.of_kind(kind) if e.uuid in new)
+    counts = {
+        **{f"New {what}": came[kind] for kind, what in _WORTH_TELLING.items()},
+        "Pairs that they took for duplicates, to check on the Duplicates page": len(links),
+        "Full-text decisions that do not count, because the abstract is not included": len(
+            _set_aside(after) - _set_aside(before)
+        ),
+    }
+    remarks = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    if missing:
+        remarks.append(
+            f"PDFs that did not come with the file: {missing:,}. Ask for the folder {pdf_folder(path).name}, "
+            "put it beside the file, and merge again."
+        )
+    return Merged(MergeReport(differences, notes, left_out, conflicts), remarks)
 
 
 def _uuids(review: Review) -> dict[int, str]:
@@ -81,82 +125,52 @@ def _uuids(review: Review) -> dict[int, str]:
     }
 
 
-class _Log(NamedTuple):
-    """A file's entries, oldest first, with those of its own that were undone."""
+def _name_for(review: Review, other: Review, given: str | None) -> str:
+    """Empty where the other file's own names stand."""
+    earlier = [e for e in review.ledger.events.of_kind(MERGE) if e.data["copy"] == other.settings.uuid]
+    if given or earlier:
+        return storable(given or earlier[-1].data.get("as", ""), "A name")
+    if given is None and other.settings.copy_of:
+        ours = set(map(plain_name, _screeners(review.ledger)))
+        for name in _screeners(other.ledger):
+            if plain_name(name) in ours:
+                raise SameName(f"{other.path.name} was screened under the name {name}, as this review was.")
+    return ""
 
-    decisions: list[Logged]
-    events: list[Event]
-    undone: set[int]
-    revisions: Mapping[int, int]
+
+def _screeners(ledger: Ledger) -> set[str]:
+    logged = (d for stage in Stage for decisions in ledger.at(stage).decisions.values() for d in decisions)
+    return {d.reviewer for d in logged if was_read(d) and not d.merged and d.route != Route.IMPORT}
 
 
-def _whole_log(review: Review) -> _Log:
-    log = review.file.log
-    actions = {a.id: a for a in log.changed_since(0) if a.state in ("done", "undone")}
-    undone = {id_ for id_, action in actions.items() if action.state == "undone"}
-    return _Log(
-        [d for d in log.decisions(actions) if not (d.merged and d.action_id in undone)],
-        [e for e in log.events(actions) if not (e.merged and e.action_id in undone)],
-        undone,
-        {id_: action.revision for id_, action in actions.items()},
+def _signed(log: WholeLog, name: str) -> WholeLog:
+    """What that file itself had from elsewhere keeps its names."""
+    return log._replace(
+        decisions=[
+            d if d.merged or d.route == Route.IMPORT else d._replace(reviewer=name) for d in log.decisions
+        ],
+        events=[event if event.merged else event._replace(author=name) for event in log.events],
     )
 
 
-def _latest_word(entries: Iterable[Entry], log: _Log) -> dict[str, tuple[bool, int]]:
-    """For each entry that a file knows of: whether it stands, and as of which version."""
-    words = {}
-    for entry in entries:
-        version = entry.version if entry.merged else log.revisions[entry.action_id]
-        for key in entry.replaces if entry.is_withdrawal else [entry.uuid]:
-            words[key] = (not entry.is_withdrawal and entry.action_id not in log.undone, version)
-    return words
+def _bring_pdfs(review: Review, other: Review, here: Mapping[int, int], progress: Progress) -> int:
+    """Before the log names them, as when attaching. Returns how many are in neither folder."""
+    lacking = {
+        file.digest
+        for head, files in all_attachments(other.ledger).items()
+        if not here.keys().isdisjoint(other.ledger.members(head))
+        for file in files
+        if not pdf_path(review.path, file.digest).is_file()
+    }
+    return carry_pdfs(other.path, review.path, lacking, progress)
 
 
-def _news(
-    ours: Sequence[Entry],
-    our_log: _Log,
-    theirs: Sequence[Entry],
-    their_log: _Log,
-    withdrawn: Callable[[Entry], Entry],
-) -> tuple[list[Entry], int]:
-    """What they have done, undone or redone since we last heard, and how much of that makes a difference.
-
-    The rest is logged for its version, so that an older file, merged later, has no news.
-    """
-    known, told = _latest_word(ours, our_log), _latest_word(theirs, their_log)
-    own = {entry.uuid for entry in ours if not entry.merged}
-    news, differences = [], 0
-    for key, entry in {entry.uuid: entry for entry in theirs if not entry.is_withdrawal}.items():
-        (stands, version), (stood, known_version) = told[key], known.get(key, (False, -1))
-        # What was merged in format 1 has version 0.
-        if key in own or version <= known_version or (stands == stood and known_version == 0):
-            continue
-        if stands:
-            # What we did is ours to change: their entry stands beside it.
-            entry = entry._replace(replaces=tuple(k for k in entry.replaces if k not in own))
-        else:
-            entry = withdrawn(entry)._replace(uuid=str(uuid.uuid4()), time=now(), replaces=(key,))
-        news.append(entry._replace(merged=True, version=version))
-        differences += stands != stood
-    return news, differences
-
-
-def _new_decisions(ours: _Log, theirs: _Log, here: Mapping[int, int]) -> tuple[list[Logged], int]:
-    offered = [
-        d._replace(ref_id=here[d.ref_id], seconds=0.0)
-        for d in theirs.decisions
-        if d.ref_id in here and d.verdict != SKIP and d.route != SOUGHT_IN_COPY
-    ]
-    return _news(ours.decisions, ours, offered, theirs, lambda d: d._replace(verdict=WITHDRAWN))
-
-
-def _new_events(ours: _Log, theirs: _Log, here: Mapping[int, int]) -> list[Event]:
-    offered = [
-        e._replace(ref_id=here[e.ref_id], other_id=here[e.other_id])
-        for e in theirs.events
-        if e.shared and e.ref_id in here and e.other_id in here
-    ]
-    return _news(ours.events, ours, offered, theirs, lambda e: e._replace(kind=WITHDRAWN, data={}))[0]
+def _set_aside(ledger: Ledger) -> set[int]:
+    """The reports that have a full-text verdict and are not sought."""
+    stage = ledger.full_texts
+    unsought = (head for head in ledger.heads(stage.decisions) if not stage.is_candidate(head))
+    histories = ((head, stage.history(head)) for head in unsought)
+    return {head for head, past in histories if past and standing_of(past, True).state not in UNSCREENED}
 
 
 def _new_suggestions(ledger: Ledger, other: Review, here: Mapping[int, int]) -> list[Link]:
