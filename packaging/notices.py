@@ -11,23 +11,23 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
+_ROOT = Path(__file__).resolve().parents[1]
 _LICENCE_FILE = re.compile(r"(licen[sc]e|copying|notice)(?!.*\.pyc?$)", re.IGNORECASE)
-_PREFACE = """\
-PicoDesk includes the software below, each part under its own licence, and unchanged but for the removal
-of symbol tables and unused files. The source of each is published by its makers.
-The credits for the trained models are in their cards, under picodesk/resources.
-
-Qt, PySide6, Shiboken6, fpdf2 and gensim are used under the GNU Lesser General Public License, whose text is
-below. Qt's libraries are separate files that you may replace. To replace a Python library, install your own
-version and build the bundle again from PicoDesk's source.
-"""
 
 
 def third_party_notices(sources: Iterable[str]) -> str:
     """`sources` are the paths that the bundle's files were copied from."""
     paths = {os.path.normpath(source) for source in sources}
-    sections = [_python(), *_distributions(paths), *_system_packages(paths)]
-    return _PREFACE + "".join(f"\n\n{'=' * 100}\n{title}\n{'=' * 100}\n\n{text}" for title, text in sections)
+    sections = [
+        ("PicoDesk", f"{_read(_ROOT / 'LICENSE')}\n\n{_read(_ROOT / 'NOTICES.md')}"),
+        ("VarCon", _read(_ROOT / "resources" / "vocabulary" / "VARCON-LICENSE.txt")),
+        # Qt's and sentencex's packages name their licences, but carry no text.
+        *((file.stem, _read(file)) for file in sorted((_ROOT / "packaging" / "licences").iterdir())),
+        _python(),
+        *_distributions(paths),
+        *_system_packages(paths),
+    ]
+    return "\n\n".join(f"{'=' * 100}\n{title}\n{'=' * 100}\n\n{text}" for title, text in sections)
 
 
 def _python() -> tuple[str, str]:
@@ -48,9 +48,14 @@ def _distributions(paths: set[str]) -> Iterator[tuple[str, str]]:
             for value in about.get_all(field) or []
         ]
         facts += [line for line in about.get_all("Classifier") or [] if line.startswith("License ::")]
-        licences = (Path(file) for file in files if _LICENCE_FILE.match(Path(file).name))
-        texts = dict.fromkeys(_read(file) for file in licences if file.is_file())
+        texts = dict.fromkeys(_read(file) for file in map(Path, files) if _is_licence(file))
         yield f"{distribution.name} {distribution.version}", "\n\n".join(["\n".join(facts), *texts])
+
+
+def _is_licence(file: Path) -> bool:
+    """Those in a package's folder of licences can have any name, such as PDFium's "freetype.txt"."""
+    is_filed = any(f.name == "licenses" and f.parent.suffix == ".dist-info" for f in file.parents)
+    return bool(is_filed or _LICENCE_FILE.match(file.name)) and file.is_file()
 
 
 def _system_packages(paths: set[str]) -> Iterator[tuple[str, str]]:
