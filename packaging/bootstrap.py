@@ -10,8 +10,10 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,6 +23,9 @@ CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 # The extra of pyproject.toml that each command needs.
 EXTRAS = {"run": "", "test": "dev", "bundle": "bundle"}
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+OLDEST_MACOS = 14
+# Windows allows 259 characters, and the longest name in torch's wheel has 167.
+LONGEST_WINDOWS_ROOT = 259 - 167 - len("/.venv/Lib/site-packages/")
 CHECK_QT = "from picodesk.gui._system_libraries import explain_missing_libraries as f; raise SystemExit(f())"
 
 
@@ -29,6 +34,8 @@ def main(arguments: list[str]) -> int:
         print(__doc__, file=sys.stderr)
         return 0 if arguments in (["-h"], ["--help"]) else 2
     command, *rest = arguments
+    if obstacle := why_it_cannot_install():
+        sys.exit(obstacle)
     make_environment()
     install(EXTRAS[command])
     if command == "run":
@@ -43,6 +50,37 @@ def call(program: str, *arguments: str, quiet: bool = False) -> int:
     return subprocess.call(
         [str(PROGRAMS / program), *arguments], cwd=ROOT, stdout=sys.stderr if quiet else None
     )
+
+
+def why_it_cannot_install() -> str:
+    """What pip would find out only after a long download, and in its own words."""
+    if sys.platform == "darwin":
+        if platform.machine() != "arm64":
+            return (
+                "PicoDesk needs a Mac with Apple silicon, and a Python built for it: "
+                "PyTorch is no longer made for Intel Macs."
+            )
+        # An old Python gives 10.16 for every later macOS, and is told about its own version instead.
+        if 11 <= int(platform.mac_ver()[0].split(".")[0]) < OLDEST_MACOS:
+            return f"PicoDesk needs macOS {OLDEST_MACOS} or later, as PyTorch and Qt do."
+    if sys.platform == "win32" and len(str(ROOT)) > LONGEST_WINDOWS_ROOT and not allows_long_paths():
+        return (
+            f"Move this folder to a path of at most {LONGEST_WINDOWS_ROOT} characters, such as C:\\PicoDesk. "
+            f"{ROOT} is too long for Windows to hold PyTorch's files in it."
+        )
+    return ""
+
+
+def allows_long_paths() -> bool:
+    """Windows has a switch for that, which is off at first."""
+    if sys.platform == "win32":
+        with suppress(ImportError, OSError):
+            import winreg
+
+            place = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, place) as key:
+                return bool(winreg.QueryValueEx(key, "LongPathsEnabled")[0])
+    return False
 
 
 def make_environment() -> None:

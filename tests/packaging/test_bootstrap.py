@@ -1,10 +1,12 @@
 """The real script, in a copy of the layout whose .venv holds programs that only note how they were called."""
 
+import importlib.util
 import os
 import shutil
 import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -91,3 +93,24 @@ def test_every_requirement_has_a_pin_inside_its_range(pytestconfig):
     extras = project["optional-dependencies"]
     for requirement in map(Requirement, project["dependencies"] + extras["dev"] + extras["bundle"]):
         assert pins[canonicalize_name(requirement.name)] in requirement.specifier, requirement
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "version", "root", "advice"),
+    [
+        ("win32", "AMD64", "", "C:/" + "x" * 65, "at most 67 characters"),
+        ("win32", "AMD64", "", "C:/" + "x" * 64, ""),
+        ("darwin", "x86_64", "15.1", "/p", "Apple silicon"),
+        ("darwin", "arm64", "13.6", "/p", "macOS 14 or later"),
+        ("darwin", "arm64", "14.0", "/" + "x" * 99, ""),
+    ],
+)
+def test_a_computer_that_cannot_install_is_told_first(pytestconfig, system, machine, version, root, advice):
+    found = importlib.util.spec_from_file_location("script", pytestconfig.rootpath / "packaging/bootstrap.py")
+    found.loader.exec_module(script := importlib.util.module_from_spec(found))
+    script.ROOT, script.allows_long_paths = root, lambda: False
+    script.sys = SimpleNamespace(platform=system, exit=sys.exit)
+    script.platform = SimpleNamespace(machine=lambda: machine, mac_ver=lambda: (version,))
+    script.make_environment = lambda: sys.exit("installing")
+    with pytest.raises(SystemExit, match=advice or "installing"):
+        script.main(["run"])
