@@ -75,9 +75,10 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
-        # A title that the console cannot show is no reason to fail.
+        # Windows would write files and pipes in its local code page. A title that a console cannot show is
+        # no reason to fail.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         build(arguments)(list(arguments), prog_name="picodesk")
     except SystemExit as ended:

@@ -13,11 +13,18 @@ from picodesk import __version__
 from picodesk.domain import RESOURCES
 from picodesk.review import as_user_error
 
+from ._kit.dialog import REVIEW_SUFFIX
 from ._kit.threads import collect_garbage_on_this_thread
 from ._window import Window
 
 # Python's default of 5 ms is waited out again after every query, whenever another thread is busy.
 _SWITCH_SECONDS = 0.0005
+
+
+def is_launcher(path: Path) -> bool:
+    """macOS also hands over each path on the command line, the script that started PicoDesk among them."""
+    arguments = {Path(argument).resolve() for argument in (*sys.orig_argv, *sys.argv)}
+    return path.suffix.lower() != REVIEW_SUFFIX and path.resolve() in arguments
 
 
 class Application(QApplication):
@@ -43,6 +50,6 @@ class Application(QApplication):
 
     def event(self, event: QEvent) -> bool:
         # This is how macOS hands over a file that was double-clicked.
-        if isinstance(event, QFileOpenEvent) and event.file():
+        if isinstance(event, QFileOpenEvent) and event.file() and not is_launcher(Path(event.file())):
             self.window.take_files([Path(event.file())])
         return super().event(event)

@@ -15,6 +15,7 @@ from ._dialogs import about, exporting, finishing, record, searches, second_revi
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import choose_and_import
 from ._dialogs.sources import edit_sources
+from ._kit.keyboard import OncePerPress
 from ._kit.preferences import Preferences
 from ._kit.widgets import literal, shortened
 from ._workspace import PAGES, Workspace
@@ -38,10 +39,15 @@ class WindowCommands(NamedTuple):
 def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: str, repeats: bool = False) -> QAction:
     action = menu.addAction(text)
     action.setShortcuts([QKeySequence(key) for key in keys])
-    # A held key must not decide a run of references unseen.
     action.setAutoRepeat(repeats)
     action.triggered.connect(lambda: act())
     return action
+
+
+def _add_deciding(menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
+    once = OncePerPress(menu, act)
+    menu.aboutToShow.connect(once.release)
+    return _add(menu, text, once, *keys)
 
 
 def _add_options(
@@ -138,13 +144,16 @@ class Menus(QMenuBar):
             browser.decide(Verdict.EXCLUDE, space.session.review.settings.reasons[at : at + 1])
 
         for verdict in Verdict:
-            _add(menu, f"&{verdict.capitalize()}", partial(browser.decide, verdict), verdict[0].upper())
+            _add_deciding(
+                menu, f"&{verdict.capitalize()}", partial(browser.decide, verdict), verdict[0].upper()
+            )
         reasons = menu.addMenu("Exclude with a &reason")
         self._reasons = [
-            _add(reasons, "", partial(exclude_for, at), str(at + 1)) for at in range(settings.MOST_REASONS)
+            _add_deciding(reasons, "", partial(exclude_for, at), str(at + 1))
+            for at in range(settings.MOST_REASONS)
         ]
-        _add(menu, "&Skip", browser.skip, "S")
-        _add(menu, "Mark as a &duplicate", partial(record.mark_duplicate, space, browser), "D")
+        _add_deciding(menu, "&Skip", browser.skip, "S")
+        _add_deciding(menu, "Mark as a &duplicate", partial(record.mark_duplicate, space, browser), "D")
         menu.addSeparator()
         _add(menu, "&Note and tags…", partial(record.edit_note, space, browser), "N")
         _add(menu, "Paste an &abstract…", partial(record.ask_for_abstract, space, browser))

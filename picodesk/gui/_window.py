@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from picodesk.domain import UserError
@@ -25,6 +25,7 @@ from ._dialogs.importing import Import
 from ._dialogs.recovery import offer_backups, save_copy
 from ._dialogs.second_reviewer import ask_for_name
 from ._kit.dialog import REVIEW_FILES, REVIEW_SUFFIX, Dialog, ask, choose_file, choose_target, tell
+from ._kit.keyboard import AnyLayout
 from ._kit.preferences import Preferences
 from ._kit.theme import apply_theme
 from ._menus import Menus, WindowCommands
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self.preferences = Preferences()
         self.workspace: Workspace | None = None
         self._failure_on_show = False
+        self._any_layout = AnyLayout(self)
         self._follow_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.setAcceptDrops(True)
@@ -192,6 +194,9 @@ class Window(QMainWindow):
                 self, "That did not work", str(error), "See this review's backups…", self.choose_backup
             )
         return tell(self, "That did not work", str(error))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self._any_layout)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 from picodesk.domain import Stage
 from picodesk.review import State, TaggingStep, View, doubtful_pairs, path_key
 from picodesk.review._screening.worklist import Selection
+from picodesk.review._state.synced_folder import syncing_service
 
 from ._browser import Browser
 from ._dialogs.exporting import export, report
@@ -81,6 +82,7 @@ class Workspace(QFrame):
         self._take_in_library()
         self._count_conflicts()
         self._return_to_position()
+        self._warn_of_syncing()
         QTimer.singleShot(_HEAD_START_MILLISECONDS, self, session.background.start)
         QTimer.singleShot(_FACETS_MILLISECONDS, self, session.preload_facets)
 
@@ -132,6 +134,23 @@ class Workspace(QFrame):
     def _show_notices(self, step: TaggingStep) -> None:
         if step.notices:
             self.trouble.say(" ".join(step.notices), "Dismiss", self.trouble.hide)
+
+    def _warn_of_syncing(self) -> None:
+        path, preferences = self.session.review.path, self.session.preferences
+        key = f"knows of syncing/{path_key(path)}"
+
+        def dismiss() -> None:
+            preferences.set(key, True)
+            self.trouble.hide()
+
+        if (service := syncing_service(path)) and not preferences.get(key, False):
+            self.trouble.say(
+                f"This review is in a folder that {service} syncs. Open it on one computer at a time: "
+                "close it and let it sync before you open it on another, or decisions can be lost. "
+                "To screen with a colleague, use Review > Save a blind copy.",
+                "I understand",
+                dismiss,
+            )
 
     @property
     def _position_key(self) -> str:

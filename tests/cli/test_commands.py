@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -224,3 +225,13 @@ def test_every_command_and_option_is_documented():
         for option in (option for parameter in command.params for option in parameter.opts):
             assert not option.startswith("--") or option in page
     assert all(f"`{area}`" in page for area in commands["lab"].commands)
+
+
+def test_output_to_a_file_or_pipe_is_utf8_whatever_the_code_page(review_of, study):
+    review = review_of([study(1, title="β-Blocker für Migräne")])
+    done = subprocess.run(
+        [sys.executable, "-m", "picodesk", "search", review.path, "blocker"],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert "β-Blocker für Migräne" in done.stdout.decode("utf-8")

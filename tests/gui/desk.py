@@ -86,7 +86,9 @@ class Desk:
         return next(a for a in actions if a.text().replace("&", "").startswith(text) and not a.menu())
 
     def menu(self, text):
-        self.action(text).trigger()
+        action = self.action(text)
+        action.parent().aboutToShow.emit()
+        action.trigger()
 
     def dialog(self, title):
         self.until(lambda: (d := QApplication.activeModalWidget()) and d.windowTitle().startswith(title))
