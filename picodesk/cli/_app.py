@@ -12,7 +12,7 @@ import typer
 from picodesk import __version__, lab
 from picodesk.review import as_user_error
 
-from . import _attaching, _files, _screening
+from . import _attaching, _files, _screening, _team
 from ._terminal import say
 
 _VERBS: dict[str, Callable[..., None]] = {
@@ -26,8 +26,9 @@ _VERBS: dict[str, Callable[..., None]] = {
     "status": _screening.status,
     "export": _files.export,
     "report": _files.report,
-    "blind-copy": _files.blind_copy,
-    "merge": _files.merge,
+    "blind-copy": _team.blind_copy,
+    "merge": _team.merge,
+    "conflicts": _team.list_conflicts,
     "backup": _files.backup,
 }
 COMMANDS = (*_VERBS, "simulate", "lab")
