@@ -1,5 +1,7 @@
 """The report's tables of counts: the records, the searches and the reviewers' agreement."""
 
+from collections.abc import Sequence
+
 from picodesk.domain import Stage
 
 from ._blocks import Block, Field, Section, Table, TableColumn, TableRow, Text, row_of
@@ -8,7 +10,8 @@ from ._stages import KIND_NAMES
 from ._values import Agreement, Expansion
 from ._wording import NO_REASON, counted, listed, matching, was
 
-_Count = tuple[str, int, int]
+# A name, a number if it is known, and a depth.
+_Count = tuple[str, int | None, int]
 _KIND_OF_ONE = {SourceKind.DATABASE: "Database", SourceKind.REGISTER: "Register", SourceKind.OTHER: "Other"}
 _PRISMA_S = "Listed for PRISMA-S: Rethlefsen ML et al., Systematic Reviews 2021;10:39."
 _EXPANSION = (
@@ -21,12 +24,15 @@ _EXPANSION = (
 
 def records(flow: Flow) -> Section:
     counts = _identification(flow) + _screening(flow) + _full_texts(flow) + _inclusion(flow)
-    rows = [row_of(name, f"{count:,}", depth=depth, total=not depth) for name, count, depth in counts]
+    rows = [
+        row_of(name, "Not recorded" if count is None else f"{count:,}", depth=depth, total=not depth)
+        for name, count, depth in counts
+    ]
     return Section("Records", [Table((TableColumn("Stage", 5), TableColumn("Number", 1, "right")), rows)])
 
 
 def _identification(flow: Flow) -> list[_Count]:
-    counts = [("Identified", flow.identified, 0)]
+    counts: list[_Count] = [("Identified", flow.identified, 0)]
     for kind, name in KIND_NAMES.items():
         if sources := [source for source in flow.sources if source.kind == kind]:
             counts.append((name, sum(source.count for source in sources), 1))
@@ -55,7 +61,8 @@ def _screening(flow: Flow) -> list[_Count]:
 
 def _full_texts(flow: Flow) -> list[_Count]:
     texts = flow.full_texts
-    counts = [("Reports sought for retrieval", flow.sought, 0), ("Not yet assessed", flow.unassessed, 1)]
+    counts: list[_Count] = [("Reports sought for retrieval", flow.sought, 0)]
+    counts.append(("Not yet assessed", flow.unassessed, 1))
     if texts.decided:
         counts += [
             ("Not retrieved", texts.not_retrieved, 1),
@@ -74,16 +81,16 @@ def _inclusion(flow: Flow) -> list[_Count]:
     if flow.previous:
         return [
             ("Studies included", flow.all_studies, 0),
-            ("In the previous version", flow.previous.studies, 1),
+            ("From the previous version", flow.previous.standing[0], 1),
             ("New", flow.studies, 1),
             ("Reports of included studies", flow.all_reports, 0),
-            ("In the previous version", flow.previous.reports, 1),
+            ("From the previous version", flow.previous.standing[1], 1),
             ("New", flow.full_texts.included, 1),
         ]
     return [("Studies included", flow.studies, 0)] if flow.full_texts.decided else []
 
 
-def searches(flow: Flow) -> Section:
+def searches(heading: str, sources: Sequence[FlowSource]) -> Section:
     columns = (
         TableColumn("Source", 3),
         TableColumn("Kind", 1.3),
@@ -91,17 +98,17 @@ def searches(flow: Flow) -> Section:
         TableColumn("Date searched", 1.8),
         TableColumn("Records", 1.2, "right"),
     )
-    blocks: list[Block] = [Table(columns, [_search(source) for source in flow.sources])]
-    for source in flow.sources:
+    blocks: list[Block] = [Table(columns, [_search(source) for source in sources])]
+    for source in sources:
         details: list[Block] = [Text(source.strategy, "verbatim")] if source.strategy.strip() else []
         details += [Text(f"Limits: {source.limits}")] if source.limits.strip() else []
         blocks += [Text(_dated(source), "subheading"), *details] if details else []
-    missing = [_dated(source) for source in flow.sources if not source.strategy.strip()]
-    if len(missing) == len(flow.sources):
+    missing = [_dated(source) for source in sources if not source.strategy.strip()]
+    if len(missing) == len(sources):
         blocks.append(Text("No search strategy was recorded.", "note"))
     elif missing:
         blocks.append(Text(f"No search strategy was recorded for {listed(missing)}.", "note"))
-    return Section("Searches", [*blocks, Text(_PRISMA_S, "note")])
+    return Section(heading, [*blocks, Text(_PRISMA_S, "note")])
 
 
 def _search(source: FlowSource) -> TableRow:

@@ -20,6 +20,8 @@ class FlowSource:
     platform: str = ""
     strategy: str = ""
     limits: str = ""
+    # Not so for the records that an update takes over, unread, from the previous version.
+    is_search: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +53,19 @@ class FullTexts:
 class PreviousVersion:
     """What the review that is being updated included."""
 
-    studies: int
-    reports: int
+    # None if its full texts were assessed elsewhere, and nobody has given the numbers.
+    studies: int | None
+    reports: int | None
     # Reports that the update included and that belong to those studies.
     new_reports: int = 0
+    # The studies and reports that its searches now give, if verdicts on them have changed that.
+    reassessed: tuple[int, int] | None = None
+    sources: tuple[FlowSource, ...] = ()
+
+    @property
+    def standing(self) -> tuple[int | None, int | None]:
+        """The studies and reports that the updated review keeps."""
+        return self.reassessed or (self.studies, self.reports)
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,9 +155,11 @@ class Flow:
         return self.sought - self.full_texts.decided
 
     @property
-    def all_studies(self) -> int:
-        return self.studies + (self.previous.studies if self.previous else 0)
+    def all_studies(self) -> int | None:
+        earlier = self.previous.standing[0] if self.previous else 0
+        return None if earlier is None else earlier + self.studies
 
     @property
-    def all_reports(self) -> int:
-        return self.full_texts.included + (self.previous.reports if self.previous else 0)
+    def all_reports(self) -> int | None:
+        earlier = self.previous.standing[1] if self.previous else 0
+        return None if earlier is None else earlier + self.full_texts.included

@@ -30,20 +30,29 @@ def methods_paragraph(summary: Summary) -> str:
     return one_line(" ".join(sentences))
 
 
+def _in_reports(studies: int, reports: int) -> str:
+    return f"{counted(studies, 'study', 'studies')} in {counted(reports, 'report')}"
+
+
 def _update(flow: Flow) -> str:
-    if not flow.previous:
+    if not (previous := flow.previous):
         return ""
-    studies, reports = (
-        counted(flow.previous.studies, "study", "studies"),
-        counted(flow.previous.reports, "report"),
-    )
-    return f"This is an update of a review that included {studies} in {reports}."
+    if previous.studies is None or previous.reports is None:
+        sentence = "This is an update of a review whose included studies were not recorded in PicoDesk."
+    else:
+        sentence = f"This is an update of a review that included {_in_reports(previous.studies, previous.reports)}."
+    if previous.reassessed:
+        sentence += f" After later assessment, its searches contribute {_in_reports(*previous.reassessed)}."
+    return sentence
 
 
 def _identification(flow: Flow) -> str:
-    sources = listed([_source(source) for source in flow.sources])
-    opening = "For the update we" if flow.previous else "We"
-    return f"{opening} identified {counted(flow.identified, 'record')} from {sources}."
+    searches = [source for source in flow.sources if source.is_search]
+    found = sum(source.count for source in searches)
+    steps = [f"identified {counted(found, 'record')} from {listed([*map(_source, searches)])}"] * bool(searches)
+    if carried := flow.identified - found:
+        steps.append(f"took up {counted(carried, 'record')} that the previous version had left unread")
+    return f"{'For the update we' if flow.previous else 'We'} {', and '.join(steps)}."
 
 
 def _source(source: FlowSource) -> str:
@@ -176,10 +185,10 @@ def _studies(flow: Flow) -> str:
     ending = "s" if included == 1 else ""
     if not flow.previous:
         return f"The {reports} describe{ending} {counted(flow.studies, 'study', 'studies')}."
-    return (
-        f"The {reports} add{ending} {counted(flow.studies, 'new study', 'new studies')}, so the review now "
-        f"includes {counted(flow.all_studies, 'study', 'studies')} in {counted(flow.all_reports, 'report')}."
-    )
+    sentence = f"The {reports} add{ending} {counted(flow.studies, 'new study', 'new studies')}"
+    if flow.all_studies is None or flow.all_reports is None:
+        return f"{sentence}."
+    return f"{sentence}, so the review now includes {_in_reports(flow.all_studies, flow.all_reports)}."
 
 
 def _agreement(agreement: Agreement) -> str:

@@ -72,15 +72,17 @@ def _sections(summary: Summary) -> list[Section]:
         *_criteria(summary.criteria),
         Section("PRISMA flow diagram", [diagram], wide=len(columns(flow, blanks=False)) > 1),
     ]
-    if flow.sources:
-        sections.append(counts.searches(flow))
+    if searches := [source for source in flow.sources if source.is_search]:
+        sections.append(counts.searches("Searches for the update" if flow.previous else "Searches", searches))
+    if flow.previous and flow.previous.sources:
+        sections.append(counts.searches("Sources of the previous version", flow.previous.sources))
     if methods.expansions:
         sections.append(counts.expansions(methods.expansions))
     sections += [_course(summary), counts.records(flow)]
     if methods.all_agreements:
         sections.append(counts.agreement(methods.all_agreements))
     if evidence.rows:
-        sections.append(studies.evidence_table(evidence))
+        sections.append(studies.evidence_table(evidence, flow.all_studies))
         if summary.evidence_map.shown(summary.evidence_map.interventions, summary.evidence_map.outcomes):
             sections.append(studies.map_of_studies(summary.evidence_map, evidence))
         sections.append(studies.included_studies(evidence))

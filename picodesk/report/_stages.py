@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from ._flow import Flow, FullTexts, SourceKind
+from ._flow import Flow, FullTexts, PreviousVersion, SourceKind
 from ._wording import NO_REASON, one_line
 
 KIND_NAMES = {
@@ -67,11 +67,7 @@ def columns(flow: Flow, blanks: bool) -> list[Column]:
     stages = _screening(main) | _full_texts(main, blanks) | _included(flow, blanks)
     found = [Column(f"{via} databases and registers", stages)]
     if flow.previous:
-        earlier = [
-            Entry("Studies included in previous version of review", flow.previous.studies),
-            Entry("Reports of studies included in previous version of review", flow.previous.reports),
-        ]
-        found.insert(0, Column("Previous studies", {Row.IDENTIFIED: Stage(earlier)}, Row.TOTAL))
+        found.insert(0, Column("Previous studies", _previous(flow.previous), Row.TOTAL))
     if other and other.sources:
         stages = {Row.IDENTIFIED: Stage(_found_otherwise(other), _not_sought(other))}
         found.append(Column(f"{via} other methods", stages | _full_texts(other, blanks), Row.INCLUDED))
@@ -80,6 +76,18 @@ def columns(flow: Flow, blanks: bool) -> list[Column]:
         joins = Row.TO_SCREEN if flow.unscreened else Row.SCREENED
         found.append(Column(f"{via} other methods", {Row.IDENTIFIED: Stage(_found_otherwise(flow))}, joins))
     return found
+
+
+def _previous(previous: PreviousVersion) -> dict[Row, Stage]:
+    earlier = [
+        Entry("Studies included in previous version of review", previous.studies),
+        Entry("Reports of studies included in previous version of review", previous.reports),
+    ]
+    stages = {Row.IDENTIFIED: Stage(earlier)}
+    if previous.reassessed:
+        names = "Studies from its searches included after reassessment", "Reports of those studies"
+        stages[Row.ASSESSED] = Stage(list(map(Entry, names, previous.reassessed)))
+    return stages
 
 
 def _screening(flow: Flow) -> dict[Row, Stage]:
@@ -165,7 +173,7 @@ def _not_included(texts: FullTexts) -> list[Entry]:
 
 
 def _included(flow: Flow, blanks: bool) -> dict[Row, Stage]:
-    def box(studies: tuple[str, int], reports: tuple[str, int]) -> Stage:
+    def box(studies: tuple[str, int | None], reports: tuple[str, int | None]) -> Stage:
         return Stage([Entry(name, None if blanks else count) for name, count in (studies, reports)])
 
     reports = flow.full_texts.included

@@ -1,6 +1,6 @@
 """The studies as a report lists them: the evidence table, its map, and the reports left out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +12,8 @@ class Cell:
     text: str = ""
     # Whether a reviewer confirmed or wrote it. If not, a model filled it in.
     checked: bool = True
+    # Unchecked for another reason: it holds entries that differ, and nobody has chosen between them.
+    differs: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,8 @@ class EvidenceRow:
     study: str
     citations: tuple[str, ...]
     cells: tuple[Cell, ...]
+    # The passages that a reviewer kept, each with its page.
+    quotations: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +36,13 @@ class Evidence:
         return sum(not cell.checked for row in self.rows for cell in row.cells)
 
     def as_text(self) -> tuple[list[str], list[list[str]]]:
-        """Headings and rows for a spreadsheet, whose last column names each row's unchecked cells."""
+        """Headings and rows for a spreadsheet, in which a column names each row's unchecked cells."""
         rows = []
         for row in self.rows:
             unchecked = [name for name, cell in zip(self.columns, row.cells, strict=True) if not cell.checked]
             texts = [cell.text for cell in row.cells]
-            rows.append([row.study, *texts, "\n".join(row.citations), "; ".join(unchecked)])
-        return ["Study", *self.columns, "Reports", "Unchecked"], rows
+            rows.append([row.study, *texts, "; ".join(unchecked), *map("\n".join, (row.citations, row.quotations))])
+        return ["Study", *self.columns, "Unchecked", "Reports", "Quotations"], rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,26 +63,35 @@ class EvidenceMap:
         return rows & {study for name in outcomes for study in self.outcomes[name]}
 
 
-def evidence_map(
-    interventions: Sequence[Cell], outcomes: Sequence[Cell], concept: Callable[[str], str]
-) -> EvidenceMap:
-    """From two columns of the table. `concept` gives the one name for a term's many forms."""
+# Gives what a term's many forms have in common, and this form as a heading.
+Topic = Callable[[str], tuple[str, str]]
+
+
+def evidence_map(interventions: Sequence[Cell], outcomes: Sequence[Cell], topic: Topic) -> EvidenceMap:
+    """From two columns of the table, whose cells list their terms by semicolons or lines."""
     unchecked = any(cell.text and not cell.checked for cell in (*interventions, *outcomes))
-    return EvidenceMap(
-        _studies_by_term(interventions, concept), _studies_by_term(outcomes, concept), unchecked
-    )
+    return EvidenceMap(_studies_by_term(interventions, topic), _studies_by_term(outcomes, topic), unchecked)
 
 
-def _studies_by_term(cells: Sequence[Cell], concept: Callable[[str], str]) -> dict[str, frozenset[int]]:
-    names: dict[str, str] = {}
+def _studies_by_term(cells: Sequence[Cell], topic: Topic) -> dict[str, frozenset[int]]:
+    """Each under its commonest form."""
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
     studies = defaultdict(set)
     for place, cell in enumerate(cells):
         for part in cell.text.replace("\n", ";").split(";"):
             if term := " ".join(part.split()):
-                name = concept(term)
-                studies[names.setdefault(name.casefold(), name)].add(place)
-    ordered = sorted(studies, key=lambda name: (-len(studies[name]), name.casefold()))
-    return {name: frozenset(studies[name]) for name in ordered}
+                key, form = topic(term)
+                forms[key][_as_heading(form)] += 1
+                studies[key].add(place)
+    named: dict[str, frozenset[int]] = defaultdict(frozenset)
+    for key, places in studies.items():
+        named[forms[key].most_common(1)[0][0]] |= places
+    return dict(sorted(named.items(), key=lambda pair: (-len(pair[1]), pair[0].casefold())))
+
+
+def _as_heading(form: str) -> str:
+    """But "mRNA" and "β-blocker" stay as they are."""
+    return form[0].upper() + form[1:] if form[0].isascii() and form.split()[0].islower() else form
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,3 +104,7 @@ class LeftOut:
     reason: str = ""
     # Whether its study is included all the same, through another report.
     study_included: bool = False
+    # In an update: whether the previous version's searches found it, so that the diagram does not count it.
+    is_earlier: bool = False
+    # The passages that a reviewer kept, each with its page.
+    quotations: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ _COLUMNS_ABREAST = 7
 _MAP_OUTCOMES = 10
 _MAP_INTERVENTIONS = 15
 _UNCHECKED = "†"
+_DIFFERS = "‡"
 _NOT_ASSESSED = {
     FullTextVerdict.AWAITING: "Awaiting classification",
     FullTextVerdict.ONGOING: "Ongoing",
@@ -20,13 +21,20 @@ _NOT_ASSESSED = {
 }
 
 
-def evidence_table(evidence: Evidence) -> Section:
+def evidence_table(evidence: Evidence, all_studies: int | None) -> Section:
     blocks: list[Block] = []
-    if evidence.unchecked:
+    if all_studies != len(evidence.rows):
+        held = counted(len(evidence.rows), "study", "studies")
+        blocks.append(Text(f"It holds only the {held} with a full text included in PicoDesk.", "note"))
+    differing = sum(cell.differs for row in evidence.rows for cell in row.cells)
+    if filled := evidence.unchecked - differing:
         note = (
-            f"{_UNCHECKED} Unchecked: filled in by a model from the title and abstract, and not confirmed "
-            f"by a reviewer ({counted(evidence.unchecked, 'cell')})."
+            f"{_UNCHECKED} Unchecked: filled in, or left empty, by a model that read the title and abstract, "
+            f"and not confirmed by a reviewer ({counted(filled, 'cell')})."
         )
+        blocks.append(Text(note, "note"))
+    if differing:
+        note = f"{_DIFFERS} Entries that differ, with none chosen yet ({counted(differing, 'cell')})."
         blocks.append(Text(note, "note"))
     count = len(evidence.columns)
     abreast = ceil(count / ceil(count / _COLUMNS_ABREAST))
@@ -48,7 +56,8 @@ def _some_columns(evidence: Evidence, places: range) -> Table:
 
 
 def _cell(cell: Cell) -> Field:
-    return Field(cell.text) if cell.checked else Field(f"{cell.text or '–'}\u00a0{_UNCHECKED}", muted=True)
+    mark = _DIFFERS if cell.differs else _UNCHECKED
+    return Field(cell.text) if cell.checked else Field(f"{cell.text or '–'}\u00a0{mark}", muted=True)
 
 
 def map_of_studies(found: EvidenceMap, evidence: Evidence) -> Section:
@@ -82,25 +91,25 @@ def map_of_studies(found: EvidenceMap, evidence: Evidence) -> Section:
 
 
 def included_studies(evidence: Evidence) -> Section:
-    rows = [
-        row_of("" if number else row.study, citation)
-        for row in evidence.rows
-        for number, citation in enumerate(row.citations)
-    ]
+    rows = []
+    for row in evidence.rows:
+        fields = [*map(Field, row.citations), *(Field(text, muted=True) for text in row.quotations)]
+        rows += [TableRow((Field("" if at else row.study), field)) for at, field in enumerate(fields)]
     return Section("Included studies", [Table((TableColumn("Study"), TableColumn("Reports", 4)), rows)])
 
 
 def left_out(reports: tuple[LeftOut, ...]) -> list[Section]:
-    excluded, others = [], []
+    excluded: list[TableRow] = []
+    others: list[TableRow] = []
     for report in reports:
-        also = " (another report of this study is included)" if report.study_included else ""
-        if report.verdict is FullTextVerdict.EXCLUDE:
-            excluded.append(row_of(report.study, report.citation, (report.reason or NO_REASON) + also))
-        else:
-            others.append(row_of(report.study, report.citation, _NOT_ASSESSED[report.verdict] + also))
+        status = _NOT_ASSESSED.get(report.verdict) or report.reason or NO_REASON
+        status += " (another report of this study is included)" * report.study_included
+        status += " (from the previous version's searches)" * report.is_earlier
+        rows = excluded if report.verdict is FullTextVerdict.EXCLUDE else others
+        rows.append(row_of(report.study, report.citation, "\n".join((status, *report.quotations))))
     return [
         Section(
-            heading, [Table((TableColumn("Study"), TableColumn("Report", 3), TableColumn(last, 1.5)), rows)]
+            heading, [Table((TableColumn("Study"), TableColumn("Report", 3), TableColumn(last, 1.9)), rows)]
         )
         for heading, last, rows in (
             ("Excluded studies", "Main reason", excluded),

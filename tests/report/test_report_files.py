@@ -62,7 +62,7 @@ def named(summary, name):
         methods=methods,
         criteria=Criteria(population=name, exclusion=(name,)),
         evidence=Evidence((name, name), (EvidenceRow(name, (name,), cells),)),
-        evidence_map=evidence_map(cells[:1], cells[1:], str),
+        evidence_map=evidence_map(cells[:1], cells[1:], lambda term: (term, term)),
         left_out=(LeftOut(name, name, FullTextVerdict.EXCLUDE, name),),
     )
 

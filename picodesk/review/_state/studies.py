@@ -1,0 +1,59 @@
+"""Which reports are one study. A linked report bears its study's key, in an event."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from picodesk.store import Event
+
+from .ledger import Ledger
+
+# {"study": key}, and "main": true if the reviewer chose this report to name the study.
+STUDY = "study"
+# About two reports that were suggested as one study.
+DIFFERENT_STUDIES = "different studies"
+
+
+class Linked(NamedTuple):
+    key: str
+    # The record shown for each report, sought or not, in import order.
+    reports: tuple[int, ...]
+    # The events that link them, oldest first.
+    events: tuple[Event, ...]
+
+
+def linked_reports(ledger: Ledger) -> dict[int, Linked]:
+    """By report. One that bears two keys, as after a merge, makes their studies one."""
+    events = {
+        head: ledger.events.about(ledger.members(head), STUDY)
+        for head in ledger.heads(ledger.events.subjects(STUDY))
+    }
+    bearers = defaultdict(list)
+    for head, own in events.items():
+        for event in own:
+            bearers[event.data["study"]].append(head)
+    found: dict[int, Linked] = {}
+    while bearers:
+        reports, waiting = set(), bearers.popitem()[1]
+        while waiting:
+            reports.add(head := waiting.pop())
+            waiting += [other for event in events[head] for other in bearers.pop(event.data["study"], ())]
+        linking = sorted((event for head in reports for event in events[head]), key=lambda event: event.id)
+        found |= dict.fromkeys(reports, Linked(linking[0].data["study"], (*sorted(reports),), (*linking,)))
+    return found
+
+
+def study_keys(ledger: Ledger) -> Mapping[int, str]:
+    return {head: linked.key for head, linked in linked_reports(ledger).items() if len(linked.reports) > 1}
+
+
+def reports_by_study(ledger: Ledger) -> list[tuple[int, ...]]:
+    """The sought reports of each study. One that is linked to no other is a study by itself."""
+    linked, stage = linked_reports(ledger), ledger.full_texts
+    studies = dict.fromkeys(linked[id_].reports if id_ in linked else (id_,) for id_ in stage.candidates)
+    return [tuple(filter(stage.is_candidate, reports)) for reports in studies]
+
+
+def kept_apart(ledger: Ledger) -> set[frozenset[int]]:
+    events = ledger.events.of_kind(DIFFERENT_STUDIES)
+    return {frozenset(map(ledger.head, (event.ref_id, event.other_id))) for event in events}

@@ -1,0 +1,1 @@
+"""Studies: linking their reports, and the evidence table."""

@@ -1,0 +1,95 @@
+"""The studies of a review, each with its name, its reports and how it stands."""
+
+import re
+from typing import NamedTuple
+
+from picodesk.domain import Reference
+
+from .._state.attachments import quotations
+from .._state.records import pages
+from .._state.review import Review
+from .._state.standing import State
+from .._state.studies import linked_reports, reports_by_study
+from .citing import distinct, short_name
+
+# A study stands as the first of these that any of its reports does.
+_PRECEDENCE = (
+    State.INCLUDE,
+    State.CONFLICT,
+    State.UNDECIDED,
+    State.SKIPPED,
+    State.AWAITING,
+    State.ONGOING,
+    State.EXCLUDE,
+    State.NOT_RETRIEVED,
+)
+_SECONDARY = re.compile(r"protocol|conference|meeting|suppl|erratum|post.hoc|secondary analys", re.IGNORECASE)
+
+
+class Report(NamedTuple):
+    id: int
+    reference: Reference
+    # At full text.
+    state: State
+    reason: str
+    # Each with its page.
+    quotations: tuple[str, ...]
+
+
+class Study(NamedTuple):
+    name: str
+    # The main report first.
+    reports: tuple[Report, ...]
+
+    @property
+    def id(self) -> int:
+        return self.reports[0].id
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(report.id for report in self.reports)
+
+    @property
+    def state(self) -> State:
+        return min((report.state for report in self.reports), key=_PRECEDENCE.index)
+
+    @property
+    def included_reports(self) -> tuple[Report, ...]:
+        return tuple(report for report in self.reports if report.state is State.INCLUDE)
+
+
+def studies(review: Review) -> list[Study]:
+    """Of every report sought, by name."""
+    ledger, reports = review.ledger, {}
+    for page in pages(ledger.full_texts.candidates, 500):
+        for id_, reference in review.file.library.references(page).items():
+            standing = ledger.full_texts.standing(id_)
+            reason = next(iter(standing.reasons), "") if standing.state is State.EXCLUDE else ""
+            quoted = tuple(f"“{' '.join(q.text.split())}” ({q.pages})" for q in quotations(ledger, id_))
+            reports[id_] = Report(id_, reference, standing.state, reason, quoted)
+    chosen = {
+        ledger.head(event.ref_id): event.id
+        for linked in {each.key: each for each in linked_reports(ledger).values()}.values()
+        for event in linked.events
+        if event.data.get("main")
+    }
+
+    def main_first(report: Report) -> tuple[object, ...]:
+        return -chosen.get(report.id, 0), report.state is not State.INCLUDE, *_primacy(report.reference)
+
+    found = [
+        Study("", tuple(sorted((reports[id_] for id_ in ids), key=main_first)))
+        for ids in reports_by_study(ledger)
+    ]
+    # The included studies get the first letters, so that no "b" stands in the report without its "a".
+    found.sort(key=lambda study: study.state is not State.INCLUDE)
+    names = distinct([short_name(study.reports[0].reference) for study in found])
+    named = (study._replace(name=name) for study, name in zip(found, names, strict=True))
+    return sorted(named, key=lambda study: study.name.casefold())
+
+
+def _primacy(reference: Reference) -> tuple[bool, bool, bool, int]:
+    """Least for the earliest full paper."""
+    about = (reference.title, reference.journal, reference.issue, *reference.publication_types)
+    is_secondary = any(map(_SECONDARY.search, about))
+    return bool(reference.registration), is_secondary, not reference.abstract, reference.year or 9999
