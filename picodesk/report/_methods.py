@@ -40,7 +40,9 @@ def _update(flow: Flow) -> str:
     if previous.studies is None or previous.reports is None:
         sentence = "This is an update of a review whose included studies were not recorded in PicoDesk."
     else:
-        sentence = f"This is an update of a review that included {_in_reports(previous.studies, previous.reports)}."
+        sentence = (
+            f"This is an update of a review that included {_in_reports(previous.studies, previous.reports)}."
+        )
     if previous.reassessed:
         sentence += f" After later assessment, its searches contribute {_in_reports(*previous.reassessed)}."
     return sentence
@@ -49,7 +51,9 @@ def _update(flow: Flow) -> str:
 def _identification(flow: Flow) -> str:
     searches = [source for source in flow.sources if source.is_search]
     found = sum(source.count for source in searches)
-    steps = [f"identified {counted(found, 'record')} from {listed([*map(_source, searches)])}"] * bool(searches)
+    steps = [f"identified {counted(found, 'record')} from {listed([*map(_source, searches)])}"] * bool(
+        searches
+    )
     if carried := flow.identified - found:
         steps.append(f"took up {counted(carried, 'record')} that the previous version had left unread")
     return f"{'For the update we' if flow.previous else 'We'} {', and '.join(steps)}."

@@ -41,7 +41,9 @@ class Evidence:
         for row in self.rows:
             unchecked = [name for name, cell in zip(self.columns, row.cells, strict=True) if not cell.checked]
             texts = [cell.text for cell in row.cells]
-            rows.append([row.study, *texts, "; ".join(unchecked), *map("\n".join, (row.citations, row.quotations))])
+            rows.append(
+                [row.study, *texts, "; ".join(unchecked), *map("\n".join, (row.citations, row.quotations))]
+            )
         return ["Study", *self.columns, "Unchecked", "Reports", "Quotations"], rows
 
 
@@ -96,11 +98,12 @@ def _as_heading(form: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class LeftOut:
-    """A report that has a full-text verdict other than Include."""
+    """A report whose full text has been decided on, and is not included."""
 
     study: str
     citation: str
-    verdict: FullTextVerdict
+    # None while its reviewers disagree.
+    verdict: FullTextVerdict | None
     reason: str = ""
     # Whether its study is included all the same, through another report.
     study_included: bool = False

@@ -18,6 +18,7 @@ _NOT_ASSESSED = {
     FullTextVerdict.AWAITING: "Awaiting classification",
     FullTextVerdict.ONGOING: "Ongoing",
     FullTextVerdict.NOT_RETRIEVED: "Not retrieved",
+    None: "Unsettled conflict",
 }
 
 

@@ -11,7 +11,7 @@ from picodesk.store import Source
 from .._state.ledger import Ledger
 from .._state.stage import StageLedger
 from .._state.standing import KEPT, SCREENED, UNSCREENED, State, standing_of
-from .._state.studies import reports_by_study, study_keys
+from .._state.studies import included_studies, study_keys
 from .._state.update import UPDATE, Update, update_of
 
 _KINDS = {kind.value: kind for kind in SourceKind}
@@ -28,8 +28,7 @@ def flow(ledger: Ledger) -> report.Flow:
     # What both routes found belongs to the searches, and its other records are duplicates.
     by_searches, by_any = _found(ledger, searches), _found(ledger, sources)
     whole = _route(ledger, sources, by_any, previous, carried)
-    included = ledger.full_texts.in_state({State.INCLUDE})
-    studies = [reports for each in reports_by_study(ledger) if (reports := included.intersection(each))]
+    studies = included_studies(ledger)
     by_route = (
         _route(ledger, searches, by_searches, previous, frozenset()),
         _route(ledger, others, by_any - by_searches, previous, carried),

@@ -9,6 +9,7 @@ from picodesk.domain import PredictiveWord, Progress, UserError, no_progress, re
 from .._state.records import pages
 from .._state.review import Review
 from .._state.standing import KEPT, UNSCREENED, State
+from .._studies.evidence import evidence_table
 
 # The most that Covidence imports from one file.
 RECORDS_PER_FILE = 15_000
@@ -70,6 +71,16 @@ def export_spans(
 
     records = review.records(review.ledger.groups.unique if ids is None else ids, progress=progress)
     return write_brat(folder, (record for record in records if record.tagged))
+
+
+def export_evidence(review: Review, path: Path) -> int:
+    """The evidence table, as CSV or a workbook in which every cell is text. Returns how many studies."""
+    from picodesk.formats import write_table
+
+    review.refuse_to_overwrite(path)
+    headings, rows = evidence_table(review).for_report().as_text()
+    write_table(path, headings, rows, "Evidence")
+    return len(rows)
 
 
 PREDICTIVE_COLUMNS = (

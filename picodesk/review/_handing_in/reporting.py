@@ -1,25 +1,24 @@
-"""A review's counts, course and methods, for the status line and the report."""
+"""A review's counts and course, for the status line and the report."""
 
-from collections import Counter
-from collections.abc import Iterable
-from datetime import date
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from picodesk import __version__, report
+from picodesk import report
 from picodesk.domain import Progress, no_progress
-from picodesk.store import Logged, Route
 
-from .._ranking.ranker import BATCH_SIZE
-from .._state.entries import in_effect
 from .._state.ledger import Ledger
 from .._state.review import Review
-from .._state.standing import ASSESSED, SCREENED, UNSCREENED, State, was_read
-from .._stopping.advice import advise, course_of_test, population, steps
-from .._stopping.finishing import latest_finish
-from .._stopping.samples import Sample, samples
-from .._tagging.tagging import TAGGER
-from .._team.agreement import Agreement, agreements
+from .._state.standing import ASSESSED, UNSCREENED, State
+from .._state.studies import included_studies
+from .._state.update import update_of
+from .._stopping.advice import course_of_test, population, steps
+from .._studies.citing import citation
+from .._studies.evidence import evidence_table
+from .._studies.listing import Study, studies
+from .._studies.mapping import evidence_map
+from .counting import flow
+from .methods import methods
 
 _PACE_POINTS = 200
 
@@ -42,7 +41,7 @@ def status(review: Review) -> dict[str, int]:
 
 
 def full_text_status(ledger: Ledger) -> dict[str, int]:
-    """Of reports. Those sought are not retrieved, assessed, in conflict or undecided."""
+    """Of reports, but for the last. Those sought are not retrieved, assessed, in conflict or undecided."""
     stage = ledger.full_texts
     return {
         "sought": len(stage.candidates),
@@ -54,34 +53,8 @@ def full_text_status(ledger: Ledger) -> dict[str, int]:
         "ongoing": stage.counts[State.ONGOING],
         "conflicts": stage.counts[State.CONFLICT],
         "undecided": stage.count(UNSCREENED),
+        "studies_included": len(included_studies(ledger)),
     }
-
-
-def flow(ledger: Ledger) -> report.Flow:
-    sources: Counter[tuple[str, str, str]] = Counter()
-    held = Counter(outline.source_id for outline in ledger.outlines.values())
-    for source in ledger.sources:
-        sources[source.name, source.kind, source.search_date] += held[source.id]
-    kinds = {kind.value: kind for kind in report.SourceKind}
-    bulk = Counter(ledger.standings[id_].deciding[0].query for id_ in sorted(ledger.in_state({State.BULK})))
-    # PRISMA counts each record once, so under its first reason.
-    reasons = Counter(
-        next(iter(ledger.standings[id_].reasons), "") for id_ in ledger.in_state({State.EXCLUDE})
-    )
-    return report.Flow(
-        sources=tuple(
-            report.FlowSource(name, count, kinds.get(kind, report.SourceKind.OTHER), searched)
-            for (name, kind, searched), count in sources.items()
-        ),
-        duplicates=ledger.duplicates,
-        bulk_exclusions=tuple(bulk.items()),
-        unscreened=ledger.count(UNSCREENED),
-        screened=ledger.count(SCREENED),
-        excluded_by_reason=tuple(reasons.most_common()),
-        included=ledger.counts[State.INCLUDE],
-        maybe=ledger.counts[State.MAYBE],
-        conflicts=ledger.counts[State.CONFLICT],
-    )
 
 
 def course(review: Review) -> report.Course:
@@ -98,61 +71,45 @@ def course(review: Review) -> report.Course:
     )
 
 
-def _methods(review: Review) -> report.Methods:
-    ledger, latest = review.ledger, latest_finish(review)
-    finish = latest if latest and not latest.has_lapsed else None
-    advice = advise(review, finish.recall_target, finish.confidence) if finish else advise(review)
-    batch_sizes = tuple(event.data["size"] for event in ledger.events.of_kind(BATCH_SIZE))
-    taggers = "; ".join(event.data["name"] for event in ledger.events.of_kind(TAGGER))
-    read = {id_: list(filter(was_read, in_effect(ledger.history(id_)))) for id_ in ledger.in_state(SCREENED)}
-    imported = [ds for ds in read.values() if all(d.route == Route.IMPORT for d in ds)]
-    prioritised = sum(
-        bool(s.first and s.first.ranked and not s.first.merged) for s in map(ledger.standing, read)
-    )
-    agreement = next((pair for pair in agreements(ledger) if not pair.is_one_person), None)
-    return report.Methods(
-        version=__version__,
-        tagger=taggers and f"a BiLSTM-CRF tagger ({taggers})",
-        ranker="an L2-regularised logistic regression"
-        if prioritised or review.scores.mode == "model"
-        else "",
-        batch_sizes=batch_sizes,
-        recall_target=advice.recall_target,
-        confidence=advice.confidence,
-        p=advice.p if advice.in_windows else None,
-        rule_met=advice.met,
-        finished=finish and date.fromisoformat(finish.date),
-        lapsed=date.fromisoformat(latest.date) if latest and latest.has_lapsed else None,
-        reviewers=_names(d for ds in read.values() for d in ds if d.route != Route.IMPORT),
-        imported=len(imported),
-        imported_reviewers=_names(d for ds in imported for d in ds),
-        prioritised=prioritised,
-        skipped=advice.skipped,
-        samples=tuple(_sample(sample, review.settings.confidence) for sample in samples(review)),
-        agreement=_agreement(agreement) if agreement else None,
-    )
-
-
-def _names(decisions: Iterable[Logged]) -> tuple[str, ...]:
-    return tuple(sorted({decision.reviewer for decision in decisions} - {""}))
-
-
-def _sample(sample: Sample, confidence: float) -> report.RandomSample:
-    drawn_from, size, screened, found, bound = sample.result
-    return report.RandomSample(
-        size, found, bound or 0, confidence, drawn_from, size - screened, sample.is_withdrawn
-    )
-
-
-def _agreement(pair: Agreement) -> report.Agreement:
-    return report.Agreement(
-        *pair.two_by_two, pair.kappa, pair.excludes_overturned, pair.first, pair.second, pair.imported
-    )
-
-
 def summary(review: Review) -> report.Summary:
-    question = review.settings.question
-    return report.Summary(review.path.stem, question, flow(review.ledger), course(review), _methods(review))
+    listed = studies(review)
+    table = evidence_table(review, listed)
+    return replace(
+        _without_studies(review),
+        evidence=table.for_report(),
+        evidence_map=evidence_map(table),
+        left_out=_left_out(review.ledger, listed),
+    )
+
+
+def _without_studies(review: Review) -> report.Summary:
+    settings = review.settings
+    return report.Summary(
+        review.path.stem,
+        settings.question,
+        flow(review.ledger),
+        course(review),
+        methods(review),
+        settings.criteria,
+    )
+
+
+def _left_out(ledger: Ledger, listed: list[Study]) -> tuple[report.LeftOut, ...]:
+    earlier = update.previous if (update := update_of(ledger)) else frozenset()
+    return tuple(
+        report.LeftOut(
+            study.name,
+            citation(each.reference),
+            ledger.full_texts.standing(each.id).full_text_verdict,
+            each.reason,
+            study_included=study.state is State.INCLUDE,
+            is_earlier=each.id in earlier,
+            quotations=each.quotations,
+        )
+        for study in listed
+        for each in study.reports
+        if each.state not in (State.INCLUDE, *UNSCREENED)
+    )
 
 
 def write_report(review: Review, path: Path, *, progress: Progress = no_progress) -> None:
@@ -170,4 +127,4 @@ def write_plots(review: Review, path: Path, *, progress: Progress = no_progress)
 
 
 def methods_paragraph(review: Review, *, progress: Progress = no_progress) -> str:
-    return report.methods_paragraph(summary(review))
+    return report.methods_paragraph(_without_studies(review))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from picodesk.store import Event
 
 from .ledger import Ledger
+from .standing import State
 
 # {"study": key}, and "main": true if the reviewer chose this report to name the study.
 STUDY = "study"
@@ -52,6 +53,12 @@ def reports_by_study(ledger: Ledger) -> list[tuple[int, ...]]:
     linked, stage = linked_reports(ledger), ledger.full_texts
     studies = dict.fromkeys(linked[id_].reports if id_ in linked else (id_,) for id_ in stage.candidates)
     return [tuple(filter(stage.is_candidate, reports)) for reports in studies]
+
+
+def included_studies(ledger: Ledger) -> list[set[int]]:
+    """The included reports of each study that has any."""
+    included = ledger.full_texts.in_state({State.INCLUDE})
+    return [reports for each in reports_by_study(ledger) if (reports := included.intersection(each))]
 
 
 def kept_apart(ledger: Ledger) -> set[frozenset[int]]:

@@ -87,6 +87,9 @@ def _heading(ledger: Ledger, name: str, renamed: Column | None = None) -> str:
     name = " ".join(storable(name, "A heading").split())
     if not 0 < len(name) <= LONGEST_HEADING:
         raise UserError(f"Give the column a heading of 1 to {LONGEST_HEADING} characters.")
-    if name.casefold() in (*_RESERVED, *(each.name.casefold() for each in columns(ledger) if each != renamed)):
+    if name.casefold() in (
+        *_RESERVED,
+        *(each.name.casefold() for each in columns(ledger) if each != renamed),
+    ):
         raise UserError(f"The table has a column “{name}” already. Choose another heading.")
     return name

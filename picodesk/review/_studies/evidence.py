@@ -1,4 +1,4 @@
-"""The evidence table: a row for each included study, filled from its spans until a reviewer has checked it."""
+"""The evidence table: a row for each included study, filled from its spans until a reviewer checks it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -58,7 +58,9 @@ def evidence_table(
 ) -> EvidenceTable:
     """With `classify`, designs are worked out for the reports that the background jobs have not reached."""
     ledger, present = review.ledger, columns(review.ledger)
-    included = [each for each in (studies(review) if listed is None else listed) if each.state is State.INCLUDE]
+    included = [
+        each for each in (studies(review) if listed is None else listed) if each.state is State.INCLUDE
+    ]
     ids = [each.id for study in included for each in study.included_reports]
     records = {record.id: record for record in review.records(ids)}
     if classify and (missing := [record for record in records.values() if not record.study_types]):

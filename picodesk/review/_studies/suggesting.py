@@ -92,9 +92,13 @@ def _pairs(clues: Mapping[int, _Clues]) -> set[tuple[int, int]]:
     """Those that share anything, without trying every pair."""
     pairs = set()
     for ids in _sharing({id_: each.registrations for id_, each in clues.items()}):
-        pairs.update(combinations(ids, 2) if len(ids) <= _MOST_BY_ONE_AUTHOR else ((ids[0], i) for i in ids[1:]))
+        pairs.update(
+            combinations(ids, 2) if len(ids) <= _MOST_BY_ONE_AUTHOR else ((ids[0], i) for i in ids[1:])
+        )
     by_author = _sharing({id_: each.authors for id_, each in clues.items()})
-    shared = Counter(pair for ids in by_author if len(ids) <= _MOST_BY_ONE_AUTHOR for pair in combinations(ids, 2))
+    shared = Counter(
+        pair for ids in by_author if len(ids) <= _MOST_BY_ONE_AUTHOR for pair in combinations(ids, 2)
+    )
     return pairs | shared.keys()
 
 
