@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from picodesk.store import Event
 
+from .events import Events
+from .groups import Groups
 from .ledger import Ledger
 from .standing import State
 
@@ -13,6 +16,8 @@ from .standing import State
 STUDY = "study"
 # About two reports that were suggested as one study.
 DIFFERENT_STUDIES = "different studies"
+# Opening any record asks for these, and no decision changes them.
+_keys: WeakKeyDictionary[Events, tuple[Groups, dict[int, str]]] = WeakKeyDictionary()
 
 
 class Linked(NamedTuple):
@@ -45,7 +50,12 @@ def linked_reports(ledger: Ledger) -> dict[int, Linked]:
 
 
 def study_keys(ledger: Ledger) -> Mapping[int, str]:
-    return {head: linked.key for head, linked in linked_reports(ledger).items() if len(linked.reports) > 1}
+    """By each report that is linked to another."""
+    groups, keys = _keys.get(ledger.events, (None, {}))
+    if groups is not ledger.groups:
+        keys = {head: each.key for head, each in linked_reports(ledger).items() if len(each.reports) > 1}
+        _keys[ledger.events] = ledger.groups, keys
+    return keys
 
 
 def reports_by_study(ledger: Ledger) -> list[tuple[int, ...]]:
