@@ -138,4 +138,6 @@ def edit_preferences(parent: QWidget, session: Session) -> None:
 
 def use_name(session: Session, name: str) -> None:
     session.review.reviewer = name.strip()
-    session.preferences.set("reviewer", name.strip())
+    # A colleague may be screening their blind copy on the first reviewer's computer.
+    if not session.review.settings.copy_of:
+        session.preferences.set("reviewer", name.strip())
