@@ -12,6 +12,7 @@ from .corrections import corrected_spans
 from .ledger import Ledger
 from .notes import annotation
 from .standing import State
+from .studies import study_keys
 from .votes import as_vote, votes
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ class RecordReader:
     ) -> None:
         self._file, self._ledger, self._scores, self._review_key = file, ledger, scores, review_key
         self._sources = {source.id: source.name for source in ledger.sources}
+        self._studies = study_keys(ledger)
         self._groups: dict[int, Record] = {}
 
     def read(self, ids: Sequence[int], with_original: bool, progress: Progress) -> Iterator[Record]:
@@ -75,6 +77,7 @@ class RecordReader:
             full_text_conflict=full_text.state is State.CONFLICT,
             review_key=self._review_key,
             group_key=key,
+            study_key=self._studies.get(head, ""),
             files=tuple(file.name for file in attachments(ledger, head)),
         )
         if head in ledger.groups.members:
