@@ -1,26 +1,20 @@
 """Commands that bring files in and write them out."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from picodesk import review as verbs
-from picodesk.domain import Stage, UserError
+from picodesk.domain import UserError, expand_wildcards
 from picodesk.formats import MAPPABLE_FIELDS, UnknownColumns
 from picodesk.review import Review, back_up
 
 from ._screening import search_ids
+from ._studies import warn_if_untagged
 from ._terminal import ReviewPath, login_name, open_review, progress_bar, say
 
 Out = Annotated[Path, typer.Argument(metavar="OUT")]
-
-
-class Scope(StrEnum):
-    ALL = "all"
-    SCREENED = "screened"
-    EXCLUDED = "excluded"
 
 
 def _mapping(columns: list[str]) -> dict[str, str] | None:
@@ -34,7 +28,7 @@ def _mapping(columns: list[str]) -> dict[str, str] | None:
 
 def import_(
     path: ReviewPath,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", callback=expand_wildcards)],
     keep_duplicates: Annotated[bool, typer.Option("--keep-duplicates", help="Group nothing.")] = False,
     adopt_decisions: Annotated[
         bool, typer.Option("--adopt-decisions", help="Take over the files' decisions, reasons and notes.")
@@ -109,31 +103,9 @@ def report(path: ReviewPath, out: Out) -> None:
     """Write the report as .html or .pdf, or its PRISMA diagram as .png or .svg."""
     with open_review(path) as review:
         verbs.write_report(review, out)
-    say(f"Wrote {out}")
-
-
-def blind_copy(
-    path: ReviewPath,
-    out: Out,
-    scope: Annotated[Scope, typer.Option(help="Which references.")] = Scope.ALL,
-    share: Annotated[float, typer.Option(min=0, max=1, help="A random share of those.")] = 1.0,
-    stage: Annotated[Stage, typer.Option(help="What the colleague is to read.")] = Stage.ABSTRACT,
-) -> None:
-    """Save a copy for a second reviewer, with no decision, note, tag or score in it."""
-    if out.exists():
-        raise UserError(f"{out} already exists, and may hold someone's decisions. Choose another name.")
-    with open_review(path) as review, progress_bar("Copying") as progress:
-        count = verbs.save_blind_copy(review, out, scope, share, stage, progress=progress)
-    say(f"Wrote {count} references to {out}")
-
-
-def merge(path: ReviewPath, other: Annotated[Path, typer.Argument(metavar="OTHER")]) -> None:
-    """Merge a second reviewer's decisions. Those that differ become open conflicts."""
-    with open_review(path) as review, progress_bar("Merging") as progress:
-        say(str(verbs.merge(review, other, progress=progress)))
-        for stage in Stage:
-            for agreement in verbs.agreements(review.ledger, stage):
-                say(str(agreement))
+        say(f"Wrote {out}")
+        if out.suffix.lower() in (".html", ".pdf"):
+            warn_if_untagged(review)
 
 
 def backup(path: ReviewPath) -> None:

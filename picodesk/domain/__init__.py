@@ -10,6 +10,7 @@ from ._references import Record, Reference
 from ._registrations import REGISTER_ENTRY as REGISTER_ENTRY
 from ._registrations import find_registrations as find_registrations
 from ._spans import ELEMENT_NAMES, FINE_TYPES, Element, Span, TextField
+from ._wildcards import expand_wildcards as expand_wildcards
 
 __all__ = [
     "ELEMENT_NAMES",

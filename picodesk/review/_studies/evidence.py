@@ -100,6 +100,12 @@ def _cell(events: Sequence[Event], from_spans: str | None) -> Cell:
     return Cell(from_spans or "", checked=from_spans is None)
 
 
+def untagged_reports(review: Review) -> int:
+    """How many of those included have no spans yet."""
+    included = review.ledger.full_texts.in_state({State.INCLUDE})
+    return len(included - review.file.derived.done("spans")) if included else 0
+
+
 def row_of(review: Review, ref_id: int) -> Row:
     """Of the study that this record reports."""
     review.check_ids([ref_id])
