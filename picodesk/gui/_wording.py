@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from PySide6.QtGui import QKeySequence
-
 from picodesk.domain import Record, Reference, Stage
 from picodesk.query import LIKELY
 from picodesk.review import State
 from picodesk.studytype import OFFERED_DESIGNS
+
+from ._kit.keyboard import key_name
 
 STAGES = {Stage.ABSTRACT.value: "Titles and abstracts", Stage.FULL_TEXT.value: "Full texts"}
 # Each with the verdict whose colour it takes.
@@ -69,7 +69,7 @@ def title_of(reference: Reference) -> str:
 
 
 def undo_hint() -> str:
-    return f"{QKeySequence('Ctrl+Z').toString(QKeySequence.SequenceFormat.NativeText)} undoes it."
+    return f"{key_name('Ctrl+Z')} undoes it."
 
 
 def surname(author: str) -> str:

@@ -6,14 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from picodesk.domain import UserError
+from picodesk.domain import UserError, Verdict
 from picodesk.review import ImportReport, ReadFile
+from picodesk.review._library.updating import may_be_new_search, summary
 
 from .._jobs import Helper
-from .._kit.dialog import Dialog, choose_files, tell
-from .._kit.widgets import button, counted, label
+from .._kit.dialog import Dialog, ask, choose_files, tell
+from .._kit.widgets import button, choice, counted, label, tooltip
 from .._previewing import PreviewingImporter
 from .._session import Session
 from .columns import ask_for_columns
@@ -33,6 +34,13 @@ _TABLES = ("csv", "xlsx", "html-table")
 # What reading a file again changes. The rest is the user's description of it.
 _AS_READ = ("digest", "format", "records", "without_abstract", "remarks")
 _WIDTH = 700
+_SCREENED = {
+    "": "To be screened",
+    Verdict.INCLUDE.value: "All included already",
+    Verdict.MAYBE.value: "All Maybe already",
+    Verdict.EXCLUDE.value: "All excluded already",
+}
+_Next = Callable[[], object]
 
 
 class _Choices(NamedTuple):
@@ -42,15 +50,32 @@ class _Choices(NamedTuple):
     encoding: str = ""
 
 
-def choose_and_import(parent: QWidget, session: Session) -> None:
-    choose_files(parent, "Import references", _KINDS, lambda paths: Import(parent, session, paths))
+def choose_and_import(parent: QWidget, session: Session, with_decisions: _Next | None = None) -> None:
+    """`with_decisions` follows an import whose purpose is to bring earlier decisions in."""
+    start = partial(Import, parent, session, with_decisions=with_decisions)
+    choose_files(parent, "Import references", _KINDS, start)
+
+
+def _screening_choice(file: ReadFile) -> QComboBox:
+    names = _SCREENED | ({"": "As the file marks them"} if file.with_decisions else {})
+    box = choice("Screened already", names, str(file.verdict or ""))
+    box.setProperty("role", "flat")
+    box.setToolTip(tooltip("For a file that another tool exported as its includes, or as its excludes"))
+    return box
 
 
 class Import:
     def __init__(
-        self, parent: QWidget, session: Session, paths: Sequence[Path], *, asking: bool = True
+        self,
+        parent: QWidget,
+        session: Session,
+        paths: Sequence[Path],
+        *,
+        asking: bool = True,
+        with_decisions: _Next | None = None,
     ) -> None:
         self._parent, self._session, self._asking = parent, session, asking
+        self._with_decisions = with_decisions
         self._helper = Helper(session.jobs, "Importing", PreviewingImporter)
         self._unread = list(dict.fromkeys(paths))
         self._files: dict[Path, ReadFile] = {}
@@ -76,7 +101,7 @@ class Import:
     def _keep(self, choices: _Choices, file: ReadFile) -> None:
         if earlier := self._files.get(file.path):
             as_read = {name: getattr(file.source, name) for name in _AS_READ}
-            file = replace(file, source=earlier.source._replace(**as_read))
+            file = replace(file, source=earlier.source._replace(**as_read), verdict=earlier.verdict)
         self._files[file.path], self._choices[file.path] = file, choices
         self._refusals.pop(file.path, None)
         self._read_next()
@@ -125,7 +150,11 @@ class Import:
 
     def _confirm(self) -> None:
         def described() -> list[ReadFile]:
-            return [replace(self._files[path], source=card.described()) for path, card in cards.items()]
+            verdicts = {path: Verdict(v) for path, box in screened.items() if (v := box.currentData())}
+            return [
+                replace(self._files[path], source=card.described(), verdict=verdicts.get(path))
+                for path, card in cards.items()
+            ]
 
         def leave_for(question: Callable[[Path, _Choices], None], path: Path) -> None:
             self._files = {file.path: file for file in described()}
@@ -141,15 +170,21 @@ class Import:
                 yield button("Encoding…", choose, tip="If accents or other letters look wrong")
 
         cards = {path: SourceCard(file.source, *buttons(file)) for path, file in self._files.items()}
+        screened = {path: _screening_choice(file) for path, file in self._files.items()}
+        for path, card in cards.items():
+            card.last_row.addWidget(screened[path])
         refusals = [label(text, "error", selectable=True) for text in self._refusals.values()]
         decided = sum(file.with_decisions for file in self._files.values())
         grouping = QCheckBox("Group sure duplicates, keeping every original record")
         grouping.setChecked(True)
         adopting = QCheckBox(f"Adopt the decisions, reasons and notes found on {counted(decided, 'record')}")
+        adopting.setChecked(bool(self._with_decisions))
+        advice = "Where a file holds only what was included, or only what was excluded, say so on its card."
         total = sum(file.source.records for file in self._files.values())
         dialog = Dialog(
             self._parent,
             "Import references",
+            *([label(advice, "muted")] if self._with_decisions else []),
             (stack_of([*refusals, *cards.values()], _WIDTH - 60), 1),
             grouping,
             *([adopting] if decided else []),
@@ -174,6 +209,12 @@ class Import:
             lines.append(f"Decisions adopted on {counted(report.adopted, 'record')}.")
         if any(source.remarks for source in report.sources):
             lines.append("Warnings and skipped records stay listed under File ▸ Sources.")
-        if self._asking:
+        if of_update := summary(session.review.ledger):
+            lines.append(f"\n{of_update}")
+        if may_be_new_search(session.review.ledger, report.sources):
+            lines.append("\nIf this search updates the finished review, choose Review ▸ Start an update.")
+        if self._with_decisions and report.adopted:
+            ask(self._parent, "Imported", "\n".join(lines), "Go on to the update…", self._with_decisions)
+        elif self._asking:
             tell(self._parent, "Imported", "\n".join(lines))
         include_known_studies(session)

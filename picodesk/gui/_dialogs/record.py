@@ -6,13 +6,16 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from picodesk.domain import Record, UserError
-from picodesk.review import Twins, annotate, group, likely_twins, paste_abstract
+from picodesk.review import Twins, annotate, group, likely_twins
+from picodesk.review._library.editing import edit_reference
 
 from .._browser import Browser
 from .._kit.dialog import Dialog
+from .._kit.keyboard import key_name
 from .._kit.table import Table
 from .._kit.widgets import form, label, line_edit, shortened, text_edit
-from .._wording import byline, title_of
+from .._wording import byline, title_of, undo_hint
+from .tags import tag_chosen
 
 
 def _heading(record: Record) -> QWidget:
@@ -22,7 +25,10 @@ def _heading(record: Record) -> QWidget:
 def edit_note(parent: QWidget, browser: Browser) -> None:
     if not (record := browser.record):
         return
-    note = text_edit("Note", record.note, "Ctrl+Enter saves", lines=7)
+    if browser.picked:
+        tag_chosen(parent, browser)
+        return
+    note = text_edit("Note", record.note, f"{key_name('Ctrl+Return')} saves", lines=7)
     note.moveCursor(QTextCursor.MoveOperation.End)
     tags = line_edit("Tags", ", ".join(record.tags), "background, ask the authors")
 
@@ -41,7 +47,7 @@ def ask_for_abstract(parent: QWidget, browser: Browser) -> None:
     def save() -> None:
         if not abstract.toPlainText().strip():
             raise UserError("The box is empty.")
-        paste_abstract(browser.review, record.id, abstract.toPlainText())
+        edit_reference(browser.review, record.id, {"abstract": abstract.toPlainText()})
 
     Dialog(parent, "Paste an abstract", _heading(record), abstract, yes="Save", then=save, width=640)
     abstract.setFocus()
@@ -55,7 +61,7 @@ def mark_duplicate(parent: QWidget, browser: Browser) -> None:
 
     def join(other_id: int) -> None:
         group(session.review, record.id, other_id)
-        session.announced.emit(f"Grouped #{record.id} with #{other_id}. Ctrl+Z undoes it.")
+        session.announced.emit(f"Grouped #{record.id} with #{other_id}. {undo_hint()}")
         browser.select(opening=browser.after(record.id, other_id))
 
     def choose(twins: Twins) -> None:

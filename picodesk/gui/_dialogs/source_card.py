@@ -4,11 +4,27 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QFrame, QScrollArea, QWidget
 
 from picodesk.review import Source
+from picodesk.review._library.sources import checked
 
-from .._kit.widgets import choice, column, counted, frame, label, line_edit, row, scrolling, text_edit
+from .._kit.dialog import Dialog
+from .._kit.widgets import (
+    button,
+    choice,
+    column,
+    counted,
+    form,
+    frame,
+    label,
+    line_edit,
+    literal,
+    row,
+    scrolling,
+    shortened,
+    text_edit,
+)
 
 _KINDS = {"database": "Database", "register": "Register", "other": "Other source"}
-_MOST_HEIGHT = 380
+_MOST_HEIGHT = 420
 
 
 def tally(source: Source) -> str:
@@ -16,7 +32,7 @@ def tally(source: Source) -> str:
 
 
 class SourceCard(QFrame):
-    def __init__(self, source: Source, *buttons: QWidget) -> None:
+    def __init__(self, source: Source, *buttons: QWidget, about: str = "") -> None:
         super().__init__()
         self._source = source
         self.setProperty("role", "card")
@@ -29,12 +45,18 @@ class SourceCard(QFrame):
         self.date.setDisplayFormat("d MMM yyyy")
         self.date.setCalendarPopup(True)
         self.is_dated.setChecked(searched.isValid())
+        self._was_dated = self._date()
         self.date.dateChanged.connect(lambda: self.is_dated.setChecked(True))
-        heading = column(
-            label(source.file_name, "strong"), label(f"{tally(source)} · {source.format}", "muted"), spacing=2
-        )
+        self.search = button("", self._ask_for_search, "link", "The report lists these, as PRISMA-S asks")
+        self.last_row = row(self.search, None)
+        about = shortened(about, 200) or f"{tally(source)} · {source.format}"
+        heading = column(label(source.file_name, "strong"), label(about, "muted"), spacing=2)
         layout = column(
-            row((heading, 1), *buttons), row((self.name, 1), self.kind, self.is_dated, self.date), margins=10
+            row((heading, 1), *buttons),
+            row((self.name, 1), self.kind, self.is_dated, self.date),
+            self.last_row,
+            margins=10,
+            spacing=6,
         )
         if source.remarks:
             lines = min(source.remarks.count("\n") + 2, 4)
@@ -42,9 +64,37 @@ class SourceCard(QFrame):
             remarks.setReadOnly(True)
             layout.addWidget(remarks)
         self.setLayout(layout)
+        self._name_search()
+
+    def _name_search(self) -> None:
+        source = self._source
+        lines = sum(bool(line.strip()) for line in source.strategy.splitlines())
+        parts = (shortened(source.platform, 30), lines and counted(lines, "line"), source.limits and "limits")
+        said = ", ".join(part for part in parts if part)
+        self.search.setText(literal(f"Search strategy: {said}…" if said else "Add the search strategy…"))
+
+    def _ask_for_search(self) -> None:
+        source = self._source
+        platform = line_edit("Platform", source.platform, "Such as Ovid, EBSCOhost or Web of Science")
+        limits = line_edit("Limits and filters", source.limits, "Such as English only, 2015 onwards")
+        strategy = text_edit("Strategy", source.strategy, "Paste it exactly as it was run, line by line")
+
+        def keep() -> None:
+            said = source._replace(platform=platform.text(), limits=limits.text())
+            self._source = checked(said._replace(strategy=strategy.toPlainText()))
+            self._name_search()
+
+        about = label("The report lists each search with its platform, date and strategy.", "muted")
+        fields = form(platform, limits, strategy)
+        Dialog(self, "Search strategy", about, (fields, 1), yes="Keep", then=keep, width=620, height=460)
+        platform.setFocus()
+
+    def _date(self) -> str:
+        return self.date.date().toString(Qt.DateFormat.ISODate) if self.is_dated.isChecked() else ""
 
     def described(self) -> Source:
-        date = self.date.date().toString(Qt.DateFormat.ISODate) if self.is_dated.isChecked() else ""
+        # A script may have given a date in words, which stays unless another is chosen.
+        date = self._source.search_date if self._date() == self._was_dated else self._date()
         return self._source._replace(
             database=self.name.text().strip(), kind=self.kind.currentData(), search_date=date
         )

@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from picodesk.review import Source, decided_in_source, describe_source, remove_source
+from picodesk.review import Source, decided_in_source, remove_source
+from picodesk.review._library.sources import save_description, title_added
 
 from .._kit.dialog import Dialog, ask, tell
-from .._kit.widgets import button, counted
+from .._kit.widgets import button, counted, shortened
 from .._session import Session
 from .source_card import SourceCard, stack_of
 
@@ -27,13 +28,18 @@ def edit_sources(parent: QWidget, session: Session) -> None:
     def save() -> None:
         for source, card in zip(sources, cards, strict=True):
             if (new := card.described()) != source:
-                describe_source(session.review, source.id, new.database, new.kind, new.search_date)
+                save_description(session.review, new)
 
     def remove(source: Source) -> None:
         dialog.accept()
         _confirm_removal(parent, session, source)
 
-    cards = [SourceCard(source, button("Remove…", partial(remove, source))) for source in sources]
+    cards = [
+        SourceCard(
+            source, button("Remove…", partial(remove, source)), about=title_added(session.review, source)
+        )
+        for source in sources
+    ]
     dialog = Dialog(
         parent, "Sources", (stack_of([*cards], _WIDTH - 60), 1), yes="Save", then=save, width=_WIDTH
     )
@@ -41,6 +47,8 @@ def edit_sources(parent: QWidget, session: Session) -> None:
 
 def _confirm_removal(parent: QWidget, session: Session, source: Source) -> None:
     text = f"Remove the {counted(source.records, 'record')} of {source.file_name} from this review?"
+    if title := title_added(session.review, source):
+        text = f"Remove “{shortened(title, 200)}” from this review?"
     if decided := decided_in_source(session.review, source.id):
         text += (
             f"\n\nYou have decided on {decided:,} of them. Those decisions go too, unless another import "

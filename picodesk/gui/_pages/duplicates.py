@@ -19,7 +19,7 @@ class DuplicatesPage(Page):
             browser,
             "Duplicates",
             "Only sure matches are grouped for you. A group is screened once, as its most complete "
-            "record, and every original is kept. Differences are marked.",
+            "record, and every original is kept. Differences of content are marked, not those of style.",
         )
         self.kinds = QTabBar(drawBase=False, expanding=False)
         self.kinds.setAccessibleName("Which pairs")
@@ -48,7 +48,7 @@ class DuplicatesPage(Page):
 
     def refresh(self) -> None:
         ledger, is_doubtful = self.session.review.ledger, self.kinds.currentIndex() == 0
-        doubtful = doubtful_pairs(ledger)
+        doubtful, self._titles = doubtful_pairs(ledger), {}
         copies = ledger.groups.head_of.items()
         grouped = [Pair(head, copy, "") for copy, head in copies if copy in ledger.outlines]
         self.kinds.setTabText(0, f"Doubtful ({len(doubtful):,})")
@@ -64,8 +64,9 @@ class DuplicatesPage(Page):
         if pair := self.table.chosen():
             records = list(self.session.review.records(pair[:2]))
             if len(records) == 2:
-                self.comparison.compare(*records)
-            self.why.setText(pair.reason)
+                differing = ", ".join(self.comparison.compare(*records))
+                verdict = f"Differences: {differing}." if differing else "Nothing contradicts."
+                self.why.setText(f"{pair.reason.rstrip('.')}. {verdict}" if pair.reason else verdict)
 
     def _part(self) -> None:
         self._judge(

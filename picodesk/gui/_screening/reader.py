@@ -7,6 +7,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QScrollArea
 
 from picodesk.domain import Element, Explanation, Record, TextField
+from picodesk.review._library.editing import edited_fields
+from picodesk.review._library.typed_fields import FIELDS
 from picodesk.studytype import DESIGN_NAMES
 
 from .._browser import Browser
@@ -193,9 +195,11 @@ class Reader(QScrollArea):
             for name, values in lists.items()
             if values
         ]
+        edited = edited_fields(self._browser.review, record.id)
         facts = [
             f"#{record.id} from {shortened(record.source, _LONGEST_LINE)}",
             counted(len(copies), "duplicate") if copies else "",
+            f"edited: {', '.join(FIELDS[name] for name in edited)}" if edited else "",
             "" if record.tagged else "not yet tagged",
         ]
         return "\n".join([*lines, " · ".join(filter(None, facts))])

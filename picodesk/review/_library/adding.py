@@ -29,6 +29,12 @@ class Added(NamedTuple):
     # One that it may repeat, for the reviewer to judge.
     like: int | None
 
+    @property
+    def remark(self) -> str:
+        if self.same_as:
+            return f"It repeats #{self.same_as}, so the two are grouped and share one decision."
+        return f"It may repeat #{self.like}. Compare them on the Duplicates page." if self.like else ""
+
 
 def read_pasted(text: str) -> Reference:
     """A record in any format that can be imported, or a citation with perhaps its abstract below it."""
@@ -47,6 +53,12 @@ def read_pasted(text: str) -> Reference:
     return replace(read_citation(citation), abstract="".join(abstract).strip())
 
 
+def require_title(reference: Reference) -> Reference:
+    if not reference.title:
+        raise UserError("Give the reference a title. PicoDesk works offline, so it cannot look one up.")
+    return reference
+
+
 def add_reference(
     review: Review,
     reference: Reference,
@@ -58,8 +70,7 @@ def add_reference(
     """As one action, which undo takes back. `include` leaves alone a duplicate that has a verdict."""
     from picodesk.duplicates import completeness
 
-    if not reference.title:
-        raise UserError("Give the reference a title. PicoDesk works offline, so it cannot look one up.")
+    require_title(reference)
     source = Source(
         file_name="Added by hand",
         digest="",

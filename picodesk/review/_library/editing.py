@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from picodesk.domain import Reference
+from picodesk.domain import Reference, UserError
 from picodesk.store._edits import EDIT
 
 from .._state.review import Review
@@ -14,8 +14,10 @@ from .typed_fields import FIELDS, texts_of, with_texts
 def edit_reference(review: Review, ref_id: int, texts: Mapping[str, str], *, undoable: bool = True) -> bool:
     """`texts` are as typed, by the names of `FIELDS`. Returns whether anything changed."""
     review.check_ids([ref_id])
-    old = review.record(ref_id).reference
-    new = with_texts(old, texts, imported=as_imported(review, ref_id))
+    old, imported = review.record(ref_id).reference, as_imported(review, ref_id)
+    new = with_texts(old, texts, imported)
+    if not new.title and imported.title:
+        raise UserError("A reference needs its title.")
     names = [name for name in FIELDS if getattr(old, name) != getattr(new, name)]
     if names:
         data = {"before": _values(old, names), "after": _values(new, names)}

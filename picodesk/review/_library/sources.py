@@ -1,5 +1,6 @@
 """Changing an import after the event."""
 
+from pathlib import Path
 from typing import Any
 
 from picodesk.domain import UserError
@@ -22,6 +23,16 @@ def checked(source: Source) -> Source:
     return source._replace(**texts)
 
 
+def read_strategy(path: Path) -> str:
+    """A text file, in whichever encoding it was saved."""
+    from picodesk.formats._parsing.archives import unpack
+
+    text = "\n".join(file.text().read() for file in unpack(path, "", lambda _: True))
+    if "\0" in text:
+        raise UserError(f"{path.name} is not plain text. Save the strategy as a text file.")
+    return text
+
+
 def source_with_id(review: Review, source_id: int) -> Source:
     for source in review.ledger.sources:
         if source.id == source_id:
@@ -37,6 +48,12 @@ def describe_source(review: Review, source_id: int, name: str, kind: str, search
 def save_description(review: Review, source: Source) -> None:
     review.file.library.describe_source(checked(source))
     review.sync()
+
+
+def title_added(review: Review, source: Source) -> str:
+    """Of a reference that was added by hand, which is an import of its own. Empty for a file."""
+    ids = review.file.library.ids_of_source(source.id) if source.is_by_hand else []
+    return "".join(review.titles(ids).values())
 
 
 def decided_in_source(review: Review, source_id: int) -> int:

@@ -39,10 +39,7 @@ def with_texts(
     for name, text in texts.items():
         same = [getattr(each, name) for each, shown in known if shown[name] == text]
         values[name] = same[0] if same else _read(name, storable(text, f"The {FIELDS[name].lower()}"))
-    changed = replace(reference, **values)
-    if not changed.title and (reference.title or not changed.abstract) and changed != reference:
-        raise UserError("Give the reference a title.")
-    return changed
+    return replace(reference, **values)
 
 
 def _read(name: str, text: str) -> object:

@@ -1,6 +1,6 @@
 """Starting an update of a review."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ from .._state.ledger import Ledger
 from .._state.review import Review
 from .._state.standing import UNSCREENED, State
 from .._state.update import UPDATE, update_of
+from .._stopping.finishing import FINISH
 
 _DECIDED = set(State) - UNSCREENED
 
@@ -40,6 +41,26 @@ def latest_sources(ledger: Ledger) -> tuple[Source, ...]:
     """Those that may be a new search which was imported before its update was started."""
     update = update_of(ledger)
     return (update.sources if update else ledger.sources)[1:]
+
+
+def may_be_new_search(ledger: Ledger, sources: Sequence[Source]) -> bool:
+    """Whether these were imported after screening was declared finished, with no update started since."""
+    last = {
+        kind: max((e.action_id for e in ledger.events.of_kind(kind)), default=0) for kind in (FINISH, UPDATE)
+    }
+    return all(source.action_id > last[FINISH] > last[UPDATE] for source in sources)
+
+
+def summary(ledger: Ledger) -> str:
+    """Empty until an update has a new search."""
+    if not (update := update_of(ledger)) or not update.sources:
+        return ""
+    records = sum(source.records for source in update.sources)
+    new = len(update.found - update.previous)
+    return (
+        f"Records found by this update's searches: {records:,}. Repeated among them: {update.duplicates:,}. "
+        f"Screened in the previous version: {update.seen_again:,}. New: {new:,}."
+    )
 
 
 def start_update(
