@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from picodesk.domain import UserError
+from picodesk.domain import UserError, expand_wildcards
 from picodesk.review import Review
 
 from ._terminal import ReviewPath, open_review, progress_bar, say
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def attach(
     path: ReviewPath,
-    files: Annotated[list[Path], typer.Argument(metavar="PDF_OR_FOLDER...")],
+    files: Annotated[list[Path], typer.Argument(metavar="PDF_OR_FOLDER...", callback=expand_wildcards)],
     to: Annotated[int | None, typer.Option(metavar="ID", help="Attach them all to this record.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would be copied.")] = False,
 ) -> None:

@@ -3,22 +3,27 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from .._browser import Browser
+from .._kit.widgets import column, frame
 from .list_pane import ListPane
+from .reading_frame import ReadingFrame
 from .reading_pane import ReadingPane
 from .sidebar import Sidebar
 
 _WIDTHS = [192, 318, 770]
 
 
-class ScreeningPage(QSplitter):
-    def __init__(self, browser: Browser, show_progress: Callable[[], object]) -> None:
+class Columns(QSplitter):
+    """Either stage's page."""
+
+    def __init__(self, browser: Browser, reading: ReadingFrame, under_sidebar: QWidget | None = None) -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
+        self.browser, self.reading = browser, reading
         self.sidebar, self.lists = Sidebar(browser), ListPane(browser)
-        self.reading = ReadingPane(browser, show_progress)
-        for part in (self.sidebar, self.lists, self.reading):
+        left = frame(column((self.sidebar, 1), under_sidebar, spacing=0)) if under_sidebar else self.sidebar
+        for part in (left, self.lists, self.reading):
             self.addWidget(part)
         self.setStretchFactor(2, 1)
         self.setFocusProxy(self.lists.list)
@@ -27,3 +32,10 @@ class ScreeningPage(QSplitter):
             self.setSizes(_WIDTHS)
         self.splitterMoved.connect(lambda: preferences.set("layout/columns", self.saveState()))
         self.sidebar.itemClicked.connect(lambda: self.setFocus())
+
+
+class ScreeningPage(Columns):
+    reading: ReadingPane
+
+    def __init__(self, browser: Browser, show_progress: Callable[[], object]) -> None:
+        super().__init__(browser, ReadingPane(browser, show_progress))

@@ -14,6 +14,7 @@ from ..spanview import element_colour
 from .decision_bar import DecisionBar
 
 _PANEL_WIDTH = 230
+_ZOOM_LIMITS = (-3, 14)
 _PANEL_TIPS = {"Summary": "PICO summary (P)", "Quotations": "Quotations (Shift+Q)"}
 
 
@@ -51,6 +52,14 @@ class ReadingFrame(QFrame):
         self.empty.hide()
         self._show_panel()
         self._paint_legend()
+
+    def scroll_by_page(self, pages: int) -> None:
+        raise NotImplementedError
+
+    def zoom(self, steps: int) -> None:
+        """With 0, back to the usual size."""
+        size = min(max(self._preferences.get("view/zoom", 0) + steps, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1])
+        self._browser.session.prefer("view/zoom", size if steps else 0)
 
     def toggle_panel(self, name: str) -> None:
         if name in self.panels:

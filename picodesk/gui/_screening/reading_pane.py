@@ -26,6 +26,9 @@ class ReadingPane(ReadingFrame):
         cast(QBoxLayout, self._content.layout()).addWidget(self.span_bar)
         why.explained.connect(reader.light_up)
 
+    def scroll_by_page(self, pages: int) -> None:
+        self.reader.scroll_by_page(pages)
+
     def explain_empty_list(self) -> None:
         browser = self._browser
         if browser.listing.tree:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from picodesk.domain import Progress, UserError, no_progress
 
-from .._state.attachments import FILE, QUOTATION, Attachment, Quotation, all_attachments, attachments
+from .._state.attachments import FILE, QUOTATION, Attachment, Quotation, attachments
 from .._state.pdf_folder import keep_pdf, pdf_path
 from .._state.review import Review
 from .._state.typed import storable
@@ -48,16 +48,6 @@ def detach(review: Review, ref_id: int, digest: str) -> None:
 
 def file_of(review: Review, attachment: Attachment) -> PdfFile:
     return PdfFile(pdf_path(review.path, attachment.digest), attachment.name)
-
-
-def missing_files(review: Review) -> list[tuple[int, Attachment]]:
-    """With the reference of each."""
-    return [
-        (head, file)
-        for head, files in all_attachments(review.ledger).items()
-        for file in files
-        if not pdf_path(review.path, file.digest).is_file()
-    ]
 
 
 def quote(

@@ -9,11 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from picodesk.domain import Progress, Reference, UserError, find_registrations, no_progress
+from picodesk.domain import Progress, Record, Reference, UserError, find_registrations, no_progress
 from picodesk.formats import file_links, read_file
 from picodesk.fulltext import SCAN_NOTICE, Match, Matcher, check_file
+from picodesk.query import TRUNCATED, And, Text, Word, spellings
 
-from .._state.attachments import Attachment, all_attachments, attachments
+from .._searching.matching import matching
+from .._state.attachments import Attachment, all_attachments, attachments, still_to_find
 from .._state.pdf_folder import digest_of, holds, pdf_path
 from .._state.records import pages
 from .._state.review import Review
@@ -25,6 +27,9 @@ MAX_FILES = 20_000
 _EXPORT_SUFFIXES = frozenset({".ris", ".xml", ".enw", ".bib", ".csv", ".txt"})
 _FRONT_PAGES = 3
 _LONGEST_STAMP = 300
+_CITATION = ("title", "author", "journal")
+_LONGEST_SEARCH = 300
+_MOST_OFFERED = 300
 
 
 class _Listed(NamedTuple):
@@ -64,8 +69,15 @@ class Incoming:
         )
 
 
-def is_pdf_or_folder(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf" or path.is_dir()
+def likely_references(review: Review, file: Incoming, words: str = "") -> list[Record]:
+    """For the reviewer to choose from: those with these words, or else the closest and those still sought."""
+    sought = still_to_find(review.ledger)
+    if typed := spellings(words[:_LONGEST_SEARCH]):
+        found = matching(review, And(tuple(Text(_CITATION, ((Word(word, TRUNCATED),),)) for word in typed)))
+        ids = sorted(found, key=lambda id_: (id_ not in sought, id_))
+    else:
+        ids = list(dict.fromkeys([*file.suggestions, *sorted(sought)]))
+    return list(review.records(ids[:_MOST_OFFERED]))
 
 
 def pdf_links(reference: Reference) -> list[str]:
@@ -104,7 +116,7 @@ def find_pdfs(
     chosen = Match(review.ledger.head(ref_id), "Chosen by you") if ref_id else None
     owners = {file.digest: head for head, files in all_attachments(review.ledger).items() for file in files}
     found: dict[object, Incoming] = {}
-    with closing(PdfReader(niceness=1)) as reader:
+    with closing(PdfReader()) as reader:
         for done, (path, linked, problem) in enumerate(listed):
             progress(done, len(listed))
             try:

@@ -62,9 +62,9 @@ class _Holder:
         Pdf.load_library()
 
 
-def _outlines(pdf: Pdf, pages: range) -> list[PageOutline]:
-    contents = zip(pages, map(pdf.content, pages), strict=True)
-    return [PageOutline(content.text, headings_on(page, content.lines)) for page, content in contents]
+def _outline(pdf: Pdf, page: int) -> PageOutline:
+    content = pdf.content(page)
+    return PageOutline(content.text, headings_on(page, content.lines))
 
 
 def _inspect(pdf: Pdf) -> Inspection:
@@ -79,10 +79,10 @@ def _texts(pdf: Pdf) -> list[str]:
 class PdfReader:
     """One call at a time. Every failure is an `Unreadable` that names the file."""
 
-    def __init__(self, *, niceness: int = 0) -> None:
+    def __init__(self, make_worker: Callable[..., Worker] = Worker) -> None:
         # A daemon may not start a process, lest it leave an orphan. Workers end with their parent.
         multiprocessing.current_process().daemon = False
-        self._worker = Worker("Reading a PDF", _Holder, niceness=niceness)
+        self._worker: Worker[_Holder] = make_worker("Reading a PDF", _Holder, niceness=0)
 
     def _call(self, file: PdfFile, function: Callable[..., T], *arguments: Any) -> T:
         try:
@@ -105,8 +105,8 @@ class PdfReader:
     def page_text(self, file: PdfFile, page: int) -> PageText:
         return self._call(file, Pdf.page_text, page)
 
-    def outlines(self, file: PdfFile, pages: range) -> list[PageOutline]:
-        return self._call(file, _outlines, pages)
+    def outline(self, file: PdfFile, page: int) -> PageOutline:
+        return self._call(file, _outline, page)
 
     def texts(self, file: PdfFile) -> list[str]:
         return self._call(file, _texts)

@@ -1,0 +1,1 @@
+"""The second stage in the window: getting the PDFs, reading them, and deciding on them."""

@@ -1,0 +1,90 @@
+"""The Full texts page: the same three columns as for abstracts, with the PDF in the reader."""
+
+from functools import partial
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+
+from picodesk.review import State, View
+
+from .._kit.widgets import button, column, counted, frame
+from .._screening.page import Columns
+from .._screening.reading_frame import ReadingFrame
+from .._screening.side_panels import CriteriaPanel, SummaryPanel
+from .._session import Session
+from .bringing_in import choose_pdfs
+from .browser import FullTextBrowser
+from .main_reason import ask_for_main_reason
+from .quotations import QuotationsPanel
+from .reader import FullTextReader
+from .sought import list_sought
+
+
+class FullTextPane(ReadingFrame):
+    def __init__(self, browser: FullTextBrowser) -> None:
+        reader = FullTextReader(browser)
+        panels = {
+            "Criteria": CriteriaPanel(browser),
+            "Summary": SummaryPanel(browser),
+            "Quotations": QuotationsPanel(browser, reader.show_quotation),
+        }
+        super().__init__(browser, reader, panels, "view/full-text-panel")
+        self.reader = reader
+
+    def scroll_by_page(self, pages: int) -> None:
+        self.reader.scroll_by_page(pages)
+
+    def zoom(self, steps: int) -> None:
+        (self.reader.tools.zoom if self.reader.file else super().zoom)(steps)
+
+    def explain_empty_list(self) -> None:
+        browser, stage = self._browser, self._browser.review.ledger.full_texts
+        if not stage.candidates:
+            text = "A report comes here once you include its abstract, or mark it Maybe, on the Screen page."
+            self.empty.say(text, heading="No full texts are sought yet")
+        elif browser.listing.tree:
+            advice = "Try fewer words. To look in the PDFs, write fulltext: before a word."
+            clear = partial(browser.select, query="")
+            self.empty.say(advice, "Clear the search", clear, heading="Nothing matches")
+        elif browser.shown.view != View.QUEUE:
+            back = partial(browser.select, view=View.QUEUE)
+            self.empty.say("No report is in this list now.", "Go to To assess", back, heading="Nothing here")
+        elif skipped := stage.counts[State.SKIPPED]:
+            onwards = partial(browser.select, view=View.SKIPPED)
+            text = f"You set aside {counted(skipped, 'report')}."
+            self.empty.say(text, "Assess the skipped", onwards, heading="Nearly done")
+        else:
+            text = "Go on to the Studies page for the evidence table, or write the report."
+            included = partial(browser.select, view=View.INCLUDED)
+            self.empty.say(text, "See the included", included, heading="Every report has a decision")
+
+
+class FullTextPage(Columns):
+    browser: FullTextBrowser
+    reading: FullTextPane
+
+    def __init__(self, session: Session) -> None:
+        browser = FullTextBrowser(session)
+        attach = button(
+            "Attach PDFs…", lambda: choose_pdfs(self, session), tip="Or drop them, or their folder"
+        )
+        sought = button(
+            "Find the rest…", lambda: list_sought(self, session), tip="The reports with no PDF yet"
+        )
+        buttons = frame(column(attach, sought, margins=8, spacing=6))
+        super().__init__(browser, FullTextPane(browser), under_sidebar=buttons)
+        self.lists.search.setPlaceholderText("Search, as in  fulltext:blinded")
+        browser.reason_wanted.connect(partial(ask_for_main_reason, self, browser))
+
+    def start_finding(self) -> None:
+        """In the PDF or, if none is on show, in the list."""
+        if self.reading.reader.view.isVisible():
+            self.reading.reader.find_bar.start()
+        else:
+            self.lists.search.setFocus()
+            self.lists.search.selectAll()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.browser.set_on_show(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.browser.set_on_show(False)
