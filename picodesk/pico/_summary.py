@@ -10,6 +10,7 @@ from ._names import Name, Names
 from ._sample_size import sample_size
 
 _ALTERNATIVES = re.compile(r",? (?:or|versus|vs\.?) |[,;] (?:and )?(?![^()]{0,80}\))", re.IGNORECASE)
+_WITH_ALIAS = re.compile(r"([^()]+) \(([^()]+)\)")
 _LIKELY = 0.5
 # Phrases are compared in pairs, so a list far longer than any abstract's is left as it is.
 _MOST_COMPARED = 300
@@ -52,6 +53,15 @@ def pico_summary(record: Record) -> PicoSummary:
         named(span for span in in_order if span.element is element and not span.type) for element in Element
     )
     comparators = named(span for span in in_order if span.type == "control")
+    # "MK-462 (rizatriptan)" already lists each of its names.
+    aliases = {
+        names.of(part, Element.I)
+        for text in arms.values()
+        if (both := _WITH_ALIAS.fullmatch(text))
+        for part in both.groups()
+        if names.of(part, Element.I) != names.of(text, Element.I)
+    }
+    arms = {name: text for name, text in arms.items() if name not in aliases}
     designs = sorted(record.study_types.items(), key=lambda pair: -pair[1])
     return PicoSummary(
         sample_size(reference, record.spans),

@@ -62,3 +62,8 @@ def test_each_thing_is_listed_once(summary):
 def test_things_that_only_look_alike_stay_apart(summary):
     names = ("vitamin A", "vitamin D", "calcium and vitamin D", "low-dose aspirin", "aspirin", "IL-2", "IL-6")
     assert summary(". ".join(f"{{I {name}}}" for name in names)).interventions == names
+
+
+def test_a_treatment_with_another_name_in_brackets_is_listed_once(summary):
+    found = summary("{I MK-462} was given. {I Rizatriptan} worked.", "{I MK-462 (rizatriptan)}")
+    assert found.interventions == ("MK-462 (rizatriptan)",)

@@ -15,6 +15,7 @@ from picodesk.review._tagging.correcting import Repeats, apply_repeats, correct_
 
 from .._browser import Browser
 from .._kit.dialog import Dialog
+from .._kit.keyboard import key_name
 from .._kit.widgets import button, column, counted, frame, label, row, shortened
 from ..spanview import EDITING_KEYS, LABELS, SpanEditor, span_label, type_name
 
@@ -31,13 +32,13 @@ class SpanBar(QFrame):
         self.setAccessibleName("Correct the spans")
         self.caption = label()
         self.marks = {
-            name: button(name, partial(self._mark_as, name), "", f"Mark as {name.lower()} ({key})")
+            name: button(name, partial(self._mark_as, name), "", f"Mark as {name.lower()} ({key_name(key)})")
             for name, (key, _, _) in LABELS.items()
         }
-        self.types = button("Type", None, "", "Choose a type (Shift+T)")
+        self.types = button("Type", None, "", f"Choose a type ({key_name('Shift+T')})")
         self.types.setMenu(menu := QMenu(self.types))
         menu.aboutToShow.connect(partial(self._fill_types, menu))
-        self.remove = button("Remove", self._remove, "", "Remove the span (Delete)")
+        self.remove = button("Remove", self._remove, "", f"Remove the span ({key_name('Del')})")
         self.search = button("Search", self._search, "link", "Find the references that have this span")
         self.everywhere = button(
             "Apply everywhere…",
@@ -163,6 +164,8 @@ class SpanBar(QFrame):
             **EDITING_KEYS,
             "Apply the last change everywhere": "Shift+A",
         }
-        lines = (row((label(does), 1), label(key, "muted", wrap=False)) for does, key in keys.items())
+        lines = (
+            row((label(does), 1), label(key_name(key), "muted", wrap=False)) for does, key in keys.items()
+        )
         hint = label("With the mouse, click a span and drag either end, or right-click it.", "muted")
         Dialog(self, "Correcting spans", frame(column(*lines, hint, spacing=4)), width=520)

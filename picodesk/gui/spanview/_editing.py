@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from picodesk.domain import FINE_TYPES, Element, Span, TextField
 
+from .._kit.keyboard import key_name
 from ._labels import type_name
 from ._widget import MARGIN, SpanText
 
@@ -27,7 +28,7 @@ LABELS: dict[str, tuple[str, Element, str | None]] = {
 EDITING_KEYS = {
     **{f"Mark the selection as {name.lower()}": key for name, (key, _, _) in LABELS.items()},
     "Choose the span's type": "Shift+T",
-    "Remove the span": "Delete",
+    "Remove the span": "Backspace, Del",
     "Pick the previous or next span": "Ctrl+Left, Ctrl+Right",
     "Select the previous or next word": "Alt+Left, Alt+Right",
     "Move the selection's end": "Shift+Left, Shift+Right",
@@ -284,9 +285,10 @@ class SpanEditor(SpanText):
     def _add_actions(self, menu: QMenu) -> None:
         if self.selected_words():
             for name, (key, element, fine_type) in LABELS.items():
-                menu.addAction(f"Mark as {name.lower()}\t{key}", partial(self.mark_as, element, fine_type))
+                text = f"Mark as {name.lower()}\t{key_name(key)}"
+                menu.addAction(text, partial(self.mark_as, element, fine_type))
             self.fill_type_menu(menu.addMenu("Type"))
-            menu.addAction("Remove the span\tDelete", self.remove).setEnabled(bool(self.picked))
+            menu.addAction(f"Remove the span\t{key_name('Del')}", self.remove).setEnabled(bool(self.picked))
             menu.addSeparator()
         super()._add_actions(menu)
 

@@ -163,7 +163,7 @@ def finetune(
     folder: Annotated[Path, typer.Argument(help="Where the model goes. An interrupted run there resumes.")],
     model: ModelOption = None,
     device: Device = "auto",
-    epochs: Count = 6,
+    epochs: Count = 8,
     learning_rate: Amount = 0.001,
     seed: Seed = _DEFAULTS.seed,
 ) -> None:
@@ -177,7 +177,7 @@ def finetune(
     if folder.resolve() == source.resolve():
         raise UserError(f"{folder} holds the model to start from. Choose another folder for the new one.")
     documents, start = read_brat(spans), Model.load(source)
-    recipe = Recipe(start.network.settings.architecture, epochs, epochs, 1200, learning_rate, seed=seed)
+    recipe = Recipe(start.network.settings.architecture, epochs, epochs, 400, learning_rate, seed=seed)
     training = FineTuning(documents, start, recipe, folder, choose_device(device))
     _run(training, "corrected abstracts'")
     typer.echo(

@@ -102,11 +102,13 @@ class Training:
         lengths = [len(passage.words) * chance.uniform(0.96, 1.04) for passage, _ in chosen]
         groups = by_length(lengths, recipe.batch_words)
         chance.shuffle(groups)
+        # A few corrected abstracts give too few steps for the whole warm-up.
+        warm_up = min(_WARM_UP_STEPS, len(groups))
         self._model.network.train()
         for done, group in enumerate(groups):
             remaining = 1 - (epoch + done / len(groups)) / recipe.epochs
             self._steps += 1
-            rate = recipe.learning_rate * min(1, self._steps / _WARM_UP_STEPS, 0.1 + 1.5 * remaining)
+            rate = recipe.learning_rate * min(1, self._steps / warm_up, 0.1 + 1.5 * remaining)
             self._step([chosen[index] for index in group], rate, chance)
             progress(done + 1, len(groups))
 
