@@ -32,6 +32,9 @@ class Explanation:
     blocks: tuple[tuple[str, float], ...]
     terms_for: tuple[WeightedTerm, ...]
     terms_against: tuple[WeightedTerm, ...]
+    # The titles of the includes most like the record, and the share of the unread that score below it.
+    nearest_includes: tuple[str, ...] = ()
+    above: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

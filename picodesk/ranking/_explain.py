@@ -1,6 +1,7 @@
 """Why one record has its score."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from ._features import Features
 from ._model import Ranking
 
 _TERMS_SHOWN = 8
+_NEAREST_SHOWN = 3
+_LEAST_LIKENESS = 0.05
 _BLOCKS_OF_WORDS = frozenset({"Title", "Text", "Phrases", "Keywords", *ELEMENT_NAMES.values()})
 
 
@@ -38,6 +41,13 @@ def explain(features: Features, ranking: Ranking, row: int) -> Explanation:
         tuple(term for term in terms if term.weight > 0)[:_TERMS_SHOWN],
         tuple(term for term in terms if term.weight < 0)[:_TERMS_SHOWN],
     )
+
+
+def nearest(features: Features, row: int, others: Sequence[int]) -> list[int]:
+    """The few of `others` whose text is most like the row's, the nearest first."""
+    text = features.blocks["Text"]
+    likeness = text[np.array(others, dtype=int)] @ text[[row]].sum(axis=0)
+    return [others[at] for at in np.argsort(-likeness)[:_NEAREST_SHOWN] if likeness[at] > _LEAST_LIKENESS]
 
 
 def _summed(term: str, shares: dict[str, float]) -> WeightedTerm:

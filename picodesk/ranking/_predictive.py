@@ -1,7 +1,7 @@
 """Words that predict inclusion better inside a PICO element than anywhere (Brockmeier et al. 2019)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scipy.special import chdtrc
 
@@ -11,13 +11,27 @@ from picodesk.text import content_lemmas
 from ._span_words import element_lemmas
 
 _SIGNIFICANCE = 0.01
+_COMMONEST = 40
 
 # Records as (included, excluded).
 _Counts = tuple[int, int]
+_Records = Iterable[tuple[Reference, Sequence[Span], bool]]
 
 
-def predictive_words(records: Iterable[tuple[Reference, Sequence[Span], bool]]) -> list[PredictiveWord]:
+def predictive_words(records: _Records) -> list[PredictiveWord]:
     """The words that pass both tests, the most strongly associated with inclusion first."""
+    words = (w for w in _enriched(records) if max(w.p_chi_squared, w.p_predictive_value) < _SIGNIFICANCE)
+    return sorted(words, key=lambda word: (word.p_chi_squared, word.element, word.lemma))
+
+
+def commonest_words(records: _Records) -> list[PredictiveWord]:
+    """Those in the most includes, of the words that are no commoner in the excludes."""
+    return sorted(_enriched(records), key=lambda w: (-w.included, w.excluded, w.element, w.lemma))[
+        :_COMMONEST
+    ]
+
+
+def _enriched(records: _Records) -> Iterator[PredictiveWord]:
     totals: Counter[bool] = Counter()
     anywhere: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     inside: dict[bool, Counter[tuple[Element, str]]] = {True: Counter(), False: Counter()}
@@ -27,16 +41,16 @@ def predictive_words(records: Iterable[tuple[Reference, Sequence[Span], bool]]) 
         for element, lemmas in element_lemmas(reference, spans).items():
             inside[included].update((element, lemma) for lemma in set(lemmas))
 
-    words = []
     everything = totals[True], totals[False]
     for element, lemma in inside[True]:
         tagged = inside[True][element, lemma], inside[False][element, lemma]
         untied = anywhere[True][lemma], anywhere[False][lemma]
-        if _share(tagged) > max(_share(untied), _share(everything)):
-            p_values = _chi_squared_p(tagged, everything), _predictive_value_p(tagged, untied)
-            if max(p_values) < _SIGNIFICANCE:
-                words.append(PredictiveWord(element.value, lemma, *tagged, *untied, *p_values))
-    return sorted(words, key=lambda word: (word.p_chi_squared, word.element, word.lemma))
+        if _share(tagged) >= _share(everything):
+            p_values = (
+                _chi_squared_p(tagged, everything) if _share(tagged) > _share(everything) else 1.0,
+                _predictive_value_p(tagged, untied) if _share(tagged) > _share(untied) else 1.0,
+            )
+            yield PredictiveWord(element.value, lemma, *tagged, *untied, *p_values)
 
 
 def _share(counts: _Counts) -> float:

@@ -91,7 +91,7 @@ def test_a_rerank_reorders_the_list_and_keeps_the_open_abstract(screening):
     screening.search("sumatriptan placebo")
     screening.press("W")
     screening.until(lambda: screening.reading.why.blocks.values)
-    assert {"Title", "Text", "Population", "Intervention", "Outcome"} <= dict(
+    assert {"Wording", "Population", "Intervention", "Outcome"} <= dict(
         screening.reading.why.blocks.values
     ).keys()
     assert {mark.kind for mark in screening.reading.reader.texts["abstract"]._marks} & {"for", "against"}
@@ -104,13 +104,13 @@ def test_a_rerank_reorders_the_list_and_keeps_the_open_abstract(screening):
     assert len(tips - {""}) == len(bars.values)
 
 
-def test_a_word_too_weak_to_show_a_figure_is_neither_listed_nor_underlined(screening):
+def test_a_word_too_weak_to_matter_is_neither_listed_nor_underlined(screening):
     screening.press("W")
     abstract = screening.browser.record.reference.abstract
     weak, faint = list(dict.fromkeys(content_lemmas(abstract)))[:2]
     against = (WeightedTerm(weak, "Text", -0.004), WeightedTerm(faint, "Text", -0.0004))
     screening.browser.session.explained.emit((screening.open_id, Explanation((("Text", 0.0),), (), against)))
-    assert screening.reading.why.texts["Words against (dashed)"].text() == f"-0.004  {weak} (text)"
+    assert screening.reading.why.texts["Words against (dashed)"].text() == weak
     marks = screening.reading.reader.texts["abstract"]._marks
     assert {lemma for m in marks for lemma in content_lemmas(abstract[m.start : m.end])} == {weak}
 

@@ -133,7 +133,8 @@ class SignedBars(QWidget):
     def set_values(self, values: Sequence[tuple[str, float]]) -> None:
         self.values = values
         self.setFixedHeight(len(values) * self._row_height())
-        self.setAccessibleDescription("; ".join(f"{name} {value:+z.2f}" for name, value in values))
+        sides = (f"{name}: {'for' if value > 0 else 'against'}" for name, value in values)
+        self.setAccessibleDescription("; ".join(sides))
         self.update()
 
     def event(self, event: QEvent) -> bool:
@@ -147,13 +148,12 @@ class SignedBars(QWidget):
         theme, height, width_of = colours(), self._row_height(), self.fontMetrics().horizontalAdvance
         largest = max((abs(value) for _, value in self.values), default=0) or 1
         left = max((width_of(f"{name}  ") for name, _ in self.values), default=0)
-        reach = max(0, self.width() - left - width_of("  +0.00")) / 2
+        reach = max(0, self.width() - left) / 2
         with QPainter(self) as painter:
             for at, (name, value) in enumerate(self.values):
                 row = QRectF(0, at * height, self.width(), height)
                 painter.setPen(QColor(theme.text))
                 painter.drawText(row, name)
-                painter.drawText(row, _ALIGN.AlignRight, f"{value:+z.2f}")
                 top = row.center().y() - 3
                 painter.fillRect(QRectF(left, top, 2 * reach, 6), QColor(theme.line))
                 bar = QRectF(left + reach, top, value / largest * reach, 6).normalized()

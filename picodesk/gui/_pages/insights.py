@@ -1,10 +1,11 @@
-"""Words that predict inclusion better inside a PICO element than anywhere."""
+"""The words that go with the includes."""
 
 from pathlib import Path
 
-from picodesk.domain import PredictiveWord, UserError
+from picodesk.domain import ELEMENT_NAMES, Element, PredictiveWord, UserError
 from picodesk.query import phrase_query
-from picodesk.review import PREDICTIVE_COLUMNS, View, export_predictive_words, predictive_row
+from picodesk.review import View, export_predictive_words
+from picodesk.review._ranking.ranker import Insights
 
 from .._browser import Browser
 from .._kit.dialog import choose_target
@@ -12,18 +13,35 @@ from .._kit.table import Table
 from .._kit.widgets import button
 from .page import Page
 
+_HEADINGS = ("Marked as", "Word", "In includes", "In excludes", "% included", "% if anywhere in the text")
+_PREDICTIVE = (
+    "Words that point to an include",
+    "Each is commoner in your includes and Maybes than chance would explain, and says more where it is "
+    "marked as the population, intervention or outcome than elsewhere. They may improve your search.",
+)
+_COMMONEST = (
+    "Common in your includes",
+    "The marked words that your includes and Maybes use most. After some hundreds of decisions, this page "
+    "shows the words that set them apart.",
+)
+
+
+def _cells(word: PredictiveWord) -> tuple[str | float, ...]:
+    return (
+        ELEMENT_NAMES[Element(word.element)],
+        word.lemma,
+        word.included,
+        word.excluded,
+        round(100 * word.included / (word.included + word.excluded)),
+        round(100 * word.included_anywhere / (word.included_anywhere + word.excluded_anywhere)),
+    )
+
 
 class InsightsPage(Page):
     def __init__(self, browser: Browser) -> None:
-        super().__init__(
-            browser,
-            "Words that predict inclusion",
-            "Each is tied to your includes and Maybes (Pearson's χ², p < 0.01), and is more precise inside "
-            "its PICO element than anywhere in the text (Leisenring's test, p < 0.01).",
-        )
-        widths = (9, 0, 19, 18, 9, 9, 18, 18, 9, 12)
+        super().__init__(browser, *_COMMONEST)
         self.table = Table[PredictiveWord](
-            "Predictive words", PREDICTIVE_COLUMNS, predictive_row, widths=widths, sortable=True
+            "Words", _HEADINGS, _cells, widths=(14, 0, 14, 14, 14, 26), sortable=True
         )
         self.table.activated.connect(self._search)
         self._buttons = [button("Search for it", self._search), button("Export…", self._export)]
@@ -37,16 +55,19 @@ class InsightsPage(Page):
 
     def refresh(self) -> None:
         if not self.table.items:
-            self._fill([])
+            self._fill(Insights([], False))
             self.show_body(False, "Counting words…", "This takes a few seconds for each thousand decisions.")
         self.session.background.find_words()
 
-    def _fill(self, words: list[PredictiveWord]) -> None:
-        self.table.fill(words)
+    def _fill(self, insights: Insights) -> None:
+        heading, about = _PREDICTIVE if insights.are_predictive else _COMMONEST
+        self.heading.setText(heading)
+        self.about.setText(about)
+        self.table.fill(insights.words)
         for each in self._buttons:
-            each.setEnabled(bool(words))
-        advice = "No word passes both tests yet. That usually takes some hundreds of tagged decisions."
-        self.show_body(bool(words), "Nothing stands out yet", advice)
+            each.setEnabled(bool(insights.words))
+        advice = "Include a reference. Once it is tagged, its words appear here."
+        self.show_body(bool(insights.words), "No includes yet", advice)
 
     def _search(self) -> None:
         if word := self.table.chosen():

@@ -5,9 +5,12 @@ from typing import Annotated
 
 import typer
 
-from picodesk.domain import UserError
+from picodesk.domain import UserError, expand_wildcards
 
-Files = Annotated[list[Path], typer.Argument(help="Labelled files, in any format that can be imported.")]
+Files = Annotated[
+    list[Path],
+    typer.Argument(help="Labelled files, in any format that can be imported.", callback=expand_wildcards),
+]
 Labels = Annotated[
     list[str],
     typer.Option("--label", help="The column of decisions. Repeat as FOLDER=COLUMN where a folder differs."),

@@ -1,7 +1,7 @@
 """The jobs that answer questions in the ranker's process, which has already loaded the statistics."""
 
 from .._handing_in.reporting import course
-from .._ranking.ranker import Ranker, find_predictive_words
+from .._ranking.ranker import Ranker, find_insights
 from .._state.change import Change
 from .._state.standing import State
 from .._stopping.advice import Advice, advise
@@ -46,4 +46,4 @@ class ChartJob(RankerJob):
 
 class PredictiveWordsJob(RankerJob):
     def run(self) -> None:
-        self.context.tell(News.WORDS_FOUND, self.ranker.call(Ranker.ask, find_predictive_words))
+        self.context.tell(News.WORDS_FOUND, self.ranker.call(Ranker.ask, find_insights))

@@ -1,17 +1,18 @@
 """Refits the model to a review's decisions, and answers questions about it."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from picodesk import __version__
-from picodesk.domain import Explanation, PredictiveWord, Progress, Verdict, no_progress
+from picodesk.domain import Explanation, PredictiveWord, Progress, Reference, Span, Verdict, no_progress
 from picodesk.store import Scores
 
 from .._state.ledger import Ledger
 from .._state.review import Review
-from .._state.standing import SCREENED, State
+from .._state.standing import SCREENED, UNSCREENED, State
 
 if TYPE_CHECKING:
     from picodesk.ranking import Ranking
@@ -89,13 +90,22 @@ class Ranker:
 
     def explain(self, ref_id: int) -> Explanation | None:
         """None while the order is random."""
-        from picodesk.ranking import explain
+        from picodesk.ranking import explain, nearest
 
         cache = self._features()
         ranking = self._ranking or self._fit(cache)
         if ranking.mode == "random" or ref_id not in cache.rows:
             return None
-        return explain(cache.features, ranking, cache.rows[ref_id])
+        ledger, row = self._review.ledger, cache.rows[ref_id]
+        includes = [cache.rows[id_] for id_ in sorted(ledger.in_state({State.INCLUDE}) - {ref_id})]
+        like_it = [cache.ids[other] for other in nearest(cache.features, row, includes)]
+        titles = self._review.titles(like_it)
+        unread = ranking.scores[[cache.rows[id_] for id_ in ledger.in_state(UNSCREENED) - {ref_id}]]
+        return replace(
+            explain(cache.features, ranking, row),
+            nearest_includes=tuple(titles[id_] for id_ in like_it),
+            above=float((unread < ranking.scores[row]).sum() / max(1, len(unread))),
+        )
 
     def ask(self, question: Callable[[Review], Answer]) -> Answer:
         """For questions that need the statistics which this process has already loaded."""
@@ -111,11 +121,26 @@ def rank_review(review: Review, *, progress: Progress = no_progress) -> None:
     review.sync()
 
 
+class Insights(NamedTuple):
+    words: list[PredictiveWord]
+    # Until some word is predictive, the words are just the includes' commonest.
+    are_predictive: bool
+
+
+def _read(review: Review, progress: Progress) -> Iterator[tuple[Reference, Sequence[Span], bool]]:
+    records = review.records(list(training_verdicts(review.ledger)), progress=progress)
+    return ((r.reference, r.spans, r.verdict is not Verdict.EXCLUDE) for r in records if r.tagged)
+
+
 def find_predictive_words(review: Review, *, progress: Progress = no_progress) -> list[PredictiveWord]:
     """Over the tagged references that have been read. A Maybe counts as an include."""
     from picodesk.ranking import predictive_words
 
-    records = review.records(list(training_verdicts(review.ledger)), progress=progress)
-    return predictive_words(
-        (r.reference, r.spans, r.verdict is not Verdict.EXCLUDE) for r in records if r.tagged
-    )
+    return predictive_words(_read(review, progress))
+
+
+def find_insights(review: Review) -> Insights:
+    from picodesk.ranking import commonest_words
+
+    words = find_predictive_words(review)
+    return Insights(words or commonest_words(_read(review, no_progress)), bool(words))

@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+from picodesk.domain import Verdict
+from picodesk.review import include_known
+from picodesk.review._screening.known_includes import known_includes_found
+from tests.gui.desk import click, field, texts
+
+PROTOCOL = """Do triptans relieve migraine?
+Population: adults with migraine
+Comparator: placebo
+Exclusion criteria:
+- cluster headache
+- children
+"""
+
+
+def test_a_pasted_protocol_fills_the_form_marks_the_abstract_and_gives_the_reasons(screening):
+    screening.menu("Question and criteria")
+    form = screening.dialog("Question and criteria")
+    click(form, "Paste a protocol")
+    pasting = screening.dialog("Paste a protocol")
+    field(pasting, "The protocol's text").setPlainText(PROTOCOL)
+    click(pasting, "Fill in")
+    assert field(form, "Exclusion criteria").toPlainText() == "Cluster headache\nChildren"
+    field(form, "Comparator").setPlainText("Placebo or aspirin")
+    click(form, "Save")
+    settings = screening.review.settings
+    assert (settings.comparator, settings.reasons[:2]) == ("Placebo or aspirin", settings.exclusion)
+
+    screening.until(lambda: screening.review.scores.mode == "criteria")
+    screening.search('"cluster headache"')
+    screening.press("C")
+    panel, opened = screening.reading.panels["Criteria"], screening.open_id
+    screening.until(lambda: "Mentions" in texts(panel))
+    assert "cluster" in next(v for k, v in panel.found.items() if k.text == "Cluster headache").text().lower()
+    click(panel, "Exclude for this")
+    record = screening.on_disk(opened)
+    assert (record.verdict, record.reasons) == (Verdict.EXCLUDE, ("Cluster headache",))
+
+
+def test_insights_has_the_commonest_words_from_the_first_include(screening):
+    screening.search("sumatriptan migraine")
+    screening.press("I", "I")
+    page = screening.page("Insights")
+    screening.until(lambda: page.table.items)
+    assert page.heading.text() == "Common in your includes"
+    assert page.table.items[0].included == 2
+
+
+def test_known_includes_are_counted_and_a_title_may_have_a_committee_after_it(review_of, study):
+    title = "Treatment of migraine attacks with sumatriptan"
+    review = review_of(
+        [replace(study(1), title=f"{title}. The Subcutaneous Study Group."), study(2), study(3)]
+    )
+    review.configure(known_includes=(title, study(2).doi, "10.5555/absent"))
+    assert include_known(review) == 2
+    assert "2 of 3 found" in known_includes_found(review)
+    assert "10.5555/absent" in known_includes_found(review)
