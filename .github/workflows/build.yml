@@ -66,8 +66,7 @@ jobs:
         run: tar -C dist -czf "dist/PicoDesk-$VERSION-linux.tar.gz" PicoDesk
       - name: Make the installer
         if: runner.os == 'Windows'
-        shell: pwsh
-        run: iscc "/DVersion=$env:VERSION" packaging\windows\picodesk.iss
+        run: '"/c/Program Files (x86)/NSIS/makensis" "-DVERSION=$VERSION" packaging/windows/picodesk.nsi'
       - name: Make the disk image
         if: runner.os == 'macOS'
         run: |
