@@ -12,7 +12,7 @@ import typer
 from picodesk import __version__, lab
 from picodesk.review import as_user_error
 
-from . import _attaching, _files, _screening, _team
+from . import _attaching, _files, _screening, _studies, _team
 from ._terminal import say
 
 _VERBS: dict[str, Callable[..., None]] = {
@@ -24,6 +24,12 @@ _VERBS: dict[str, Callable[..., None]] = {
     "undo": _screening.undo,
     "rank": _screening.rank,
     "status": _screening.status,
+    "studies": _studies.list_studies,
+    "link": _studies.link,
+    "unlink": _studies.unlink,
+    "column": _studies.change_column,
+    "extract": _studies.extract,
+    "evidence": _studies.write_evidence,
     "export": _files.export,
     "report": _files.report,
     "blind-copy": _team.blind_copy,
