@@ -12,11 +12,17 @@ import typer
 from picodesk import __version__, lab
 from picodesk.review import as_user_error
 
-from . import _attaching, _files, _screening, _studies, _team
+from . import _attaching, _by_hand, _files, _importing, _screening, _studies, _team
 from ._terminal import say
 
 _VERBS: dict[str, Callable[..., None]] = {
-    "import": _files.import_,
+    "import": _importing.import_,
+    "sources": _importing.sources,
+    "describe": _importing.describe,
+    "update": _importing.update,
+    "add": _by_hand.add,
+    "edit": _by_hand.edit,
+    "label": _by_hand.label,
     "tag": _screening.tag,
     "search": _screening.search,
     "decide": _screening.decide,

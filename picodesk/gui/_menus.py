@@ -11,10 +11,11 @@ from picodesk.domain import ELEMENT_NAMES, Verdict
 from picodesk.review import View
 from picodesk.review._screening.undoing import undo_labels
 
-from ._dialogs import about, exporting, finishing, record, searches, second_reviewer, settings
+from ._dialogs import about, by_hand, exporting, finishing, record, searches, second_reviewer, settings
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import choose_and_import
 from ._dialogs.sources import edit_sources
+from ._dialogs.updating import start_an_update
 from ._kit.keyboard import OncePerPress
 from ._kit.preferences import Preferences
 from ._kit.widgets import literal, shortened
@@ -94,6 +95,9 @@ class Menus(QMenuBar):
             session = space.session
             menu.addSeparator()
             _add(menu, "&Import references…", partial(choose_and_import, space, session), "Ctrl+I")
+            _add(
+                menu, "&Add a reference…", partial(by_hand.add_by_hand, space, space.browser), "Ctrl+Shift+N"
+            )
             _add(menu, "&Sources…", partial(edit_sources, space, session))
             menu.addSeparator()
             _add(menu, "&Export…", partial(exporting.export, space, space.browser), "Ctrl+E")
@@ -156,6 +160,7 @@ class Menus(QMenuBar):
         _add_deciding(menu, "Mark as a &duplicate", partial(record.mark_duplicate, space, browser), "D")
         menu.addSeparator()
         _add(menu, "&Note and tags…", partial(record.edit_note, space, browser), "N")
+        _add(menu, "Edit the &citation…", partial(by_hand.edit_citation, space, browser), "Ctrl+Shift+E")
         _add(menu, "Paste an &abstract…", partial(record.ask_for_abstract, space, browser))
         _add(menu, "Correct the s&pans", reader.start_correcting, "F2")
         menu.addSeparator()
@@ -179,6 +184,7 @@ class Menus(QMenuBar):
         _add(menu, "Have another &look", partial(browser.select, view=View.SECOND_LOOK, query=""))
         _add(menu, "Draw a r&andom sample…", partial(finishing.ask_for_sample, space, browser))
         _add(menu, "&Finish screening…", partial(finishing.finish_screening, space, browser))
+        _add(menu, "Start an &update…", partial(start_an_update, space, session))
         menu.addSeparator()
         _add(menu, "Save a &blind copy…", partial(second_reviewer.make_blind_copy, space, session))
         _add(menu, "&Merge a colleague's file…", partial(second_reviewer.merge_colleague, space, session))
