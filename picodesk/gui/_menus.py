@@ -16,12 +16,11 @@ from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import choose_and_import
 from ._dialogs.sources import edit_sources
 from ._dialogs.updating import start_an_update
+from ._full_text import commands as full_text
 from ._kit.keyboard import OncePerPress
 from ._kit.preferences import Preferences
 from ._kit.widgets import literal, shortened
 from ._workspace import PAGES, Workspace
-
-_ZOOM_LIMITS = (-3, 14)
 
 
 class WindowCommands(NamedTuple):
@@ -69,8 +68,11 @@ class Menus(QMenuBar):
         self._add_file(self.addMenu("&File"), space)
         if space:
             self._for_screening: list[QAction] = []
+            self._for_abstracts: list[QAction] = []
+            self._for_full_texts: list[QAction] = []
             self._add_edit(self.addMenu("&Edit"), space)
             self._add_reference(self.addMenu("Refere&nce"), space)
+            self._add_full_text(self.addMenu("Full &text"), space)
             self._add_review(self.addMenu("&Review"), space)
         self._add_view(self.addMenu("&View"), space)
         help_menu = self.addMenu("&Help")
@@ -80,6 +82,7 @@ class Menus(QMenuBar):
         if space:
             self._space = space
             space.stack.currentChanged.connect(self._enable)
+            space.stack.currentChanged.connect(self._name_undo)
             space.session.changed.connect(self._name_undo)
             space.session.configured.connect(self._name_reasons)
             self._enable()
@@ -115,26 +118,28 @@ class Menus(QMenuBar):
         _add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _add_edit(self, menu: QMenu, space: Workspace) -> None:
-        browser, lists = space.browser, space.screening.lists
+        def undo(again: bool) -> None:
+            space.at_work.browser.undo_and_announce(again=again)
 
         def find(in_form: bool) -> None:
-            space.show_page("Screen")
+            if not space.is_screening():
+                space.show_page("Screen")
+            lists = space.at_work.lists
             if in_form:
                 lists.form_switch.setChecked(True)
             (lists.form if in_form else lists.search).setFocus()
             lists.search.selectAll()
 
-        self.undo = _add(menu, "Undo", browser.undo_and_announce, "Ctrl+Z", "U")
-        self.redo = _add(
-            menu, "Redo", partial(browser.undo_and_announce, again=True), "Ctrl+Shift+Z", "Ctrl+Y"
-        )
+        self.undo = _add(menu, "Undo", partial(undo, False), "Ctrl+Z", "U")
+        self.redo = _add(menu, "Redo", partial(undo, True), "Ctrl+Shift+Z", "Ctrl+Y")
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
         menu.addSeparator()
-        _add(menu, "&Search", partial(find, False), "Ctrl+F", "/")
+        self._search = _add(menu, "&Search", partial(find, False), "Ctrl+F", "/")
         _add(menu, "Search with a &form", partial(find, True), "Ctrl+Shift+F")
-        _add(menu, "Sa&ve this search…", partial(searches.save_search, space, browser))
-        _add(menu, "&Decide on all results…", partial(searches.confirm_bulk_decision, space, browser))
+        _add(menu, "Sa&ve this search…", lambda: searches.save_search(space, space.at_work.browser))
+        decide_on_all = partial(searches.confirm_bulk_decision, space, space.browser)
+        self._for_abstracts.append(_add(menu, "&Decide on all results…", decide_on_all))
         menu.addSeparator()
         preferences = _add(
             menu, "&Preferences…", partial(settings.edit_preferences, space, space.session), "Ctrl+,"
@@ -142,33 +147,47 @@ class Menus(QMenuBar):
         preferences.setMenuRole(QAction.MenuRole.PreferencesRole)
 
     def _add_reference(self, menu: QMenu, space: Workspace) -> None:
-        browser, reader = space.browser, space.screening.reading.reader
+        def decide(verdict: Verdict, *reasons: str) -> None:
+            space.at_work.browser.decide(verdict, reasons)
 
         def exclude_for(at: int) -> None:
-            browser.decide(Verdict.EXCLUDE, space.session.review.settings.reasons[at : at + 1])
+            decide(Verdict.EXCLUDE, *space.session.review.settings.reasons[at : at + 1])
 
-        for verdict in Verdict:
-            _add_deciding(
-                menu, f"&{verdict.capitalize()}", partial(browser.decide, verdict), verdict[0].upper()
-            )
+        _add_deciding(menu, "&Include", partial(decide, Verdict.INCLUDE), "I")
+        self._maybe = _add_deciding(menu, "&Maybe", partial(decide, Verdict.MAYBE), "M")
+        _add_deciding(menu, "&Exclude", partial(decide, Verdict.EXCLUDE), "E")
         reasons = menu.addMenu("Exclude with a &reason")
         self._reasons = [
             _add_deciding(reasons, "", partial(exclude_for, at), str(at + 1))
             for at in range(settings.MOST_REASONS)
         ]
-        _add_deciding(menu, "&Skip", browser.skip, "S")
-        _add_deciding(menu, "Mark as a &duplicate", partial(record.mark_duplicate, space, browser), "D")
+        _add_deciding(menu, "&Skip", lambda: space.at_work.browser.skip(), "S")
+        _add_deciding(
+            menu, "Mark as a &duplicate", lambda: record.mark_duplicate(space, space.at_work.browser), "D"
+        )
         menu.addSeparator()
-        _add(menu, "&Note and tags…", partial(record.edit_note, space, browser), "N")
-        _add(menu, "Edit the &citation…", partial(by_hand.edit_citation, space, browser), "Ctrl+Shift+E")
-        _add(menu, "Paste an &abstract…", partial(record.ask_for_abstract, space, browser))
-        _add(menu, "Correct the s&pans", reader.start_correcting, "F2")
+        _add(menu, "&Note and tags…", lambda: record.edit_note(space, space.at_work.browser), "N")
+        edit = by_hand.edit_citation
+        _add(menu, "Edit the &citation…", lambda: edit(space, space.at_work.browser), "Ctrl+Shift+E")
+        _add(menu, "Paste an &abstract…", lambda: record.ask_for_abstract(space, space.at_work.browser))
+        correct = space.screening.reading.reader.start_correcting
+        self._for_abstracts.append(_add(menu, "Correct the s&pans", correct, "F2"))
         menu.addSeparator()
-        _add(menu, "Next", partial(browser.step, 1), "J", repeats=True)
-        _add(menu, "Previous", partial(browser.step, -1), "K", repeats=True)
-        _add(menu, "Scroll down", partial(reader.scroll_by_page, 1), "Right", repeats=True)
-        _add(menu, "Scroll up", partial(reader.scroll_by_page, -1), "Left", repeats=True)
+        _add(menu, "Next", lambda: space.at_work.browser.step(1), "J", repeats=True)
+        _add(menu, "Previous", lambda: space.at_work.browser.step(-1), "K", repeats=True)
+        _add(menu, "Scroll down", lambda: space.at_work.reading.scroll_by_page(1), "Right", repeats=True)
+        _add(menu, "Scroll up", lambda: space.at_work.reading.scroll_by_page(-1), "Left", repeats=True)
         self._for_screening += [*menu.actions(), *self._reasons]
+
+    def _add_full_text(self, menu: QMenu, space: Workspace) -> None:
+        for text, act, keys in full_text.for_any_page(space, space.session):
+            _add(menu, text, act, *keys)
+        menu.addSeparator()
+        for text, act, keys in full_text.verdicts(space.full_texts):
+            self._for_full_texts.append(_add_deciding(menu, text, act, *keys))
+        for group in full_text.for_its_page(space.full_texts):
+            menu.addSeparator()
+            self._for_full_texts += [_add(menu, text, act, *keys) for text, act, keys in group]
 
     def _add_review(self, menu: QMenu, space: Workspace) -> None:
         session, browser = space.session, space.browser
@@ -181,7 +200,7 @@ class Menus(QMenuBar):
         _add(menu, "&Pause or resume tagging", space.status.toggle_tagging)
         menu.addSeparator()
         _add(menu, "Go through the Ma&ybes", partial(browser.select, view=View.MAYBE, query=""))
-        _add(menu, "Have another &look", partial(browser.select, view=View.SECOND_LOOK, query=""))
+        _add(menu, "Rechec&k your excludes", partial(browser.select, view=View.SECOND_LOOK, query=""))
         _add(menu, "Draw a r&andom sample…", partial(finishing.ask_for_sample, space, browser))
         _add(menu, "&Finish screening…", partial(finishing.finish_screening, space, browser))
         _add(menu, "Start an &update…", partial(start_an_update, space, session))
@@ -200,13 +219,16 @@ class Menus(QMenuBar):
         _add_options(menu.addMenu("&Theme"), themes, chosen, self._commands.use_theme)
 
     def _add_reading_options(self, menu: QMenu, space: Workspace) -> None:
-        preferences, reading = space.session.preferences, space.screening.reading
+        preferences = space.session.preferences
 
         def prefer(key: str, value: object) -> None:
             space.session.prefer(f"view/{key}", value)
 
         def zoom(step: int) -> None:
-            prefer("zoom", min(max(preferences.get("view/zoom", 0) + step, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1]))
+            space.at_work.reading.zoom(step)
+
+        def toggle_panel(name: str) -> None:
+            space.at_work.reading.toggle_panel(name)
 
         def add_switch(parent: QMenu, text: str, key: str, *keys: str) -> None:
             action = _add(parent, text, lambda: prefer(key, action.isChecked()), *keys)
@@ -215,10 +237,10 @@ class Menus(QMenuBar):
             parent.aboutToShow.connect(lambda: action.setChecked(preferences.get(f"view/{key}", True)))
 
         self._for_screening += [
-            _add(menu, "&Criteria", partial(reading.toggle_panel, "Criteria"), "C"),
-            _add(menu, "&PICO summary", partial(reading.toggle_panel, "Summary"), "P"),
-            _add(menu, "&Why this rank", partial(reading.toggle_panel, "Why this rank"), "W"),
-            _add(menu, "&Facets", space.screening.lists.facet_switch.toggle, "F"),
+            _add(menu, "&Criteria", partial(toggle_panel, "Criteria"), "C"),
+            _add(menu, "&PICO summary", partial(toggle_panel, "Summary"), "P"),
+            _add(menu, "&Why this rank", partial(toggle_panel, "Why this rank"), "W"),
+            _add(menu, "&Facets", lambda: space.at_work.lists.facet_switch.toggle(), "F"),
         ]
         menu.addSeparator()
         spans = menu.addMenu("&Spans")
@@ -236,18 +258,27 @@ class Menus(QMenuBar):
         menu.addSeparator()
         _add(menu, "&Larger text", partial(zoom, 1), "Ctrl++", "Ctrl+=", repeats=True)
         _add(menu, "Sm&aller text", partial(zoom, -1), "Ctrl+-", repeats=True)
-        _add(menu, "&Usual size", partial(prefer, "zoom", 0), "Ctrl+0")
+        _add(menu, "&Usual size", partial(zoom, 0), "Ctrl+0")
 
     def _enable(self) -> None:
+        is_screening = self._space.is_screening()
+        at_full_texts = self._space.at_work is not self._space.screening
         for action in self._for_screening:
-            action.setEnabled(self._space.is_screening())
+            action.setEnabled(is_screening)
+        for action in self._for_abstracts:
+            action.setEnabled(is_screening and not at_full_texts)
+        for action in self._for_full_texts:
+            action.setEnabled(at_full_texts)
+        self._maybe.setText("A&waiting classification" if at_full_texts else "&Maybe")
+        # There, the usual key finds words in the PDF.
+        self._search.setShortcuts([QKeySequence(key) for key in ("Ctrl+F", "/")[at_full_texts:]])
 
     def _name_undo(self) -> None:
         done, undone = undo_labels(self._space.session.review)
         for action, verb, target in ((self.undo, "&Undo", done), (self.redo, "&Redo", undone)):
             action.setText(f"{verb}: {literal(shortened(target, 60))}" if target else verb)
             action.setEnabled(bool(target))
-        self._space.screening.reading.bar.name_undo(done)
+        self._space.at_work.reading.bar.name_undo(done)
 
     def _name_reasons(self) -> None:
         reasons = self._space.session.review.settings.reasons

@@ -47,6 +47,10 @@ class Session(QObject):
     # The UserError of something that the user asked for.
     failed = Signal(object)
     announced = Signal(str)
+    # Show the report with this id on the Full texts page.
+    full_text_wanted = Signal(int)
+    # Into the review's folder. A missing one that comes back changes nothing in the log.
+    pdfs_copied = Signal()
     # (title, text, the button's text, what it does): a question for the user.
     confirming = Signal(str, str, str, object)
 

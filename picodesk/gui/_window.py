@@ -24,6 +24,7 @@ from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import Import
 from ._dialogs.recovery import offer_backups, save_copy
 from ._dialogs.second_reviewer import ask_for_name
+from ._full_text.bringing_in import bring_in, is_pdf_or_folder
 from ._kit.dialog import REVIEW_FILES, REVIEW_SUFFIX, Dialog, ask, choose_file, choose_target, tell
 from ._kit.keyboard import AnyLayout
 from ._kit.preferences import Preferences
@@ -156,7 +157,10 @@ class Window(QMainWindow):
         if reviews := [path for path in paths if path.suffix.lower() == REVIEW_SUFFIX]:
             self.open_review(reviews[0])
         elif self.workspace:
-            Import(self.workspace, self.workspace.session, paths)
+            if exports := [path for path in paths if not is_pdf_or_folder(path)]:
+                Import(self.workspace, self.workspace.session, exports)
+            if pdfs := list(filter(is_pdf_or_folder, paths)):
+                bring_in(self.workspace, self.workspace.session, pdfs)
         else:
             self.new_review(paths)
 

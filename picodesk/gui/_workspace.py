@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
@@ -10,10 +11,12 @@ from picodesk.domain import Stage
 from picodesk.review import State, TaggingStep, View, doubtful_pairs, path_key
 from picodesk.review._screening.worklist import Selection
 from picodesk.review._state.synced_folder import syncing_service
+from picodesk.review._team.blind_copy import stage_of_copy
 
 from ._browser import Browser
 from ._dialogs.exporting import export, report
 from ._dialogs.importing import choose_and_import
+from ._full_text.watching import PdfWatch
 from ._kit.dialog import ask
 from ._kit.widgets import Offer, button, column, frame, row
 from ._pages.designs import DesignsPage
@@ -22,12 +25,23 @@ from ._pages.history import HistoryPage
 from ._pages.insights import InsightsPage
 from ._pages.progress import ProgressPage
 from ._pages.team import TeamPage
-from ._screening.page import ScreeningPage
+from ._screening.page import Columns, ScreeningPage
 from ._session import Session
 from ._status import StatusStrip
 
+if TYPE_CHECKING:
+    from ._full_text.page import FullTextPage
+
+
+def _full_text_page(browser: Browser) -> QWidget:
+    from ._full_text.page import FullTextPage
+
+    return FullTextPage(browser.session)
+
+
 # Made when first shown, which keeps the launch quick.
 _OTHER_PAGES: dict[str, Callable[[Browser], QWidget]] = {
+    "Full texts": _full_text_page,
     "Progress": ProgressPage,
     "Insights": InsightsPage,
     "Duplicates": DuplicatesPage,
@@ -70,18 +84,21 @@ class Workspace(QFrame):
         self.report_button = button("Report…", lambda: report(self, session), "flat")
         buttons = (self.import_button, self.export_button, self.report_button)
         top = frame(row(self.tabs, None, *buttons, margins=(6, 0, 8, 0), spacing=2), "top")
-        self.setLayout(column(top, self.trouble, (self.stack, 1), self.status, spacing=0))
+        self.setLayout(column(top, self.trouble, PdfWatch(session), (self.stack, 1), self.status, spacing=0))
         self.trouble.hide()
         self.tabs.currentChanged.connect(self._turn_page)
         self.browser.redirected.connect(lambda: self.show_page("Screen"))
         session.on_change(lambda change: change.library or change.groups, self._take_in_library)
         session.confirming.connect(partial(ask, self))
         session.changed.connect(self._count_conflicts)
+        session.full_text_wanted.connect(lambda ref_id: self.full_texts().browser.reveal(ref_id))
         session.troubled.connect(self._show_trouble)
         session.tagged.connect(self._show_notices)
         self._take_in_library()
         self._count_conflicts()
         self._return_to_position()
+        if stage_of_copy(session.review.ledger) is Stage.FULL_TEXT:
+            self.show_page("Full texts")
         self._warn_of_syncing()
         QTimer.singleShot(_HEAD_START_MILLISECONDS, self, session.background.start)
         QTimer.singleShot(_FACETS_MILLISECONDS, self, session.preload_facets)
@@ -90,7 +107,18 @@ class Workspace(QFrame):
         self.tabs.setCurrentIndex(PAGES.index(name))
 
     def is_screening(self) -> bool:
-        return self.stack.currentWidget() is self.screening
+        return isinstance(self.stack.currentWidget(), Columns)
+
+    @property
+    def at_work(self) -> Columns:
+        """The page of either stage that is on show, or else the first stage's."""
+        page = self.stack.currentWidget()
+        return page if isinstance(page, Columns) else self.screening
+
+    def full_texts(self) -> "FullTextPage":
+        """Turns to that page."""
+        self.show_page("Full texts")
+        return cast("FullTextPage", self.pages["Full texts"])
 
     def _turn_page(self) -> None:
         name = PAGES[self.tabs.currentIndex()]

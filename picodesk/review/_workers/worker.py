@@ -11,13 +11,17 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from picodesk._processes import exit_with_parent
 from picodesk.domain import Cancelled, Progress
 
 from .failures import as_user_error
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
 
 Held = TypeVar("Held")
 Result = TypeVar("Result")
