@@ -61,5 +61,6 @@ def for_its_page(page: Callable[[], "FullTextPage"]) -> list[list[Command]]:
         [
             Command("&Keep as a quotation", lambda: page().reading.reader.quote(), ("Q",)),
             Command("&Quotations", lambda: page().reading.toggle_panel("Quotations"), ("Shift+Q",)),
+            Command("&Wide reading", lambda: page().reading.wide.toggle(), ("V",)),
         ],
     ]

@@ -95,7 +95,10 @@ class PageMarks:
         if shown and self._preferences.get("view/spans", "") != "plain":
             for span in self._spans.of(text):
                 if span.element in shown:
-                    yield Marking(span.start, span.end, element_tint(span.element), tip=span_label(span))
+                    tint = element_tint(span.element)
+                    # A typed span lies inside another, and only deepens its tint.
+                    tint.setAlphaF(0.35 if span.type else 0.85)
+                    yield Marking(span.start, span.end, tint, tip=span_label(span))
 
     def _of_terms(self, text: str) -> Iterator[Marking]:
         if not self._preferences.get("view/terms", True):

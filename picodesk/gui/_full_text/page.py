@@ -29,6 +29,10 @@ class FullTextPane(ReadingFrame):
         }
         super().__init__(browser, reader, panels, "view/full-text-panel")
         self.reader = reader
+        self.wide = button("Wide", None, "flat", "Give the PDF the whole window (V)")
+        self.wide.setCheckable(True)
+        self.tools.insertWidget(self.tools.count() - len(panels), self.wide)
+        self.above_reader.addWidget(reader.controls)
 
     def scroll_by_page(self, pages: int) -> None:
         self.reader.scroll_by_page(pages)
@@ -73,15 +77,26 @@ class FullTextPage(Columns):
         buttons = frame(column(attach, sought, margins=8, spacing=6))
         super().__init__(browser, FullTextPane(browser), under_sidebar=buttons)
         self.lists.search.setPlaceholderText("Search, as in  fulltext:blinded")
+        self.reading.wide.toggled.connect(self._widen)
+        browser.redirected.connect(lambda: self.reading.wide.setChecked(False))
+        browser.opened.connect(lambda: browser.record or self.reading.wide.setChecked(False))
         browser.reason_wanted.connect(partial(ask_for_main_reason, self, browser))
+
+    def _widen(self, is_wide: bool) -> None:
+        self.set_lists_shown(not is_wide)
+        self.setFocusProxy(self.reading.reader.view if is_wide else self.lists.list)
+        self.setFocus()
 
     def start_finding(self) -> None:
         """In the PDF or, if none is on show, in the list."""
         if self.reading.reader.view.isVisible():
             self.reading.reader.find_bar.start()
         else:
-            self.lists.search.setFocus()
-            self.lists.search.selectAll()
+            self.start_searching()
+
+    def start_searching(self, in_form: bool = False) -> None:
+        self.reading.wide.setChecked(False)
+        super().start_searching(in_form)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.browser.set_on_show(True)

@@ -49,18 +49,18 @@ class FullTextReader(QFrame):
         self.standing, self.notice, self.problem = label(), Offer(), Offer(centred=True)
         self.showing = choice("What to read", {})
         self.showing.setProperty("role", "flat")
-        self.showing.setMinimumContentsLength(11)
+        self.showing.setMinimumContentsLength(13)
         self.showing.setSizeAdjustPolicy(self.showing.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.quote_button = button(
             "Quote", self.quote, "flat", "Keep the selected passage, with its page (Q)"
         )
-        self._controls = frame(row(self.showing, (self.tools, 1), self.quote_button, None, spacing=2))
-        self._controls.setContentsMargins(10, 0, 8, 4)
+        self.controls = frame(row(self.showing, (self.tools, 1), self.quote_button, None, spacing=0))
+        self.controls.setContentsMargins(10, 0, 8, 4)
         self._stack = QStackedWidget()
         for each in (self.abstract, self.view, self.problem):
             self._stack.addWidget(each)
         messages = column(self.standing, self.notice, margins=(16, 0, 12, 2), spacing=4)
-        self.setLayout(column(messages, self._controls, self.find_bar, (self._stack, 1), spacing=0))
+        self.setLayout(column(messages, self.find_bar, (self._stack, 1), spacing=0))
         self.view.markings_of = self._markings_of
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._offer_menu)
@@ -142,7 +142,7 @@ class FullTextReader(QFrame):
             self.problem.say(document.problem, "Remove it", self.detach, heading="This PDF cannot be read")
         is_readable = bool(document and not document.problem)
         self._stack.setCurrentWidget(self.view if is_readable else self.problem if file else self.abstract)
-        self._controls.setVisible(bool(self._files))
+        self.controls.setVisible(bool(self._files))
         self.tools.setVisible(is_readable)
         self.quote_button.setVisible(is_readable)
         self.find_bar.setEnabled(is_readable)

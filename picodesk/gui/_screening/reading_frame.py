@@ -45,7 +45,10 @@ class ReadingFrame(QFrame):
         self.tools = row(
             *self._legend.values(), None, *self._switches.values(), margins=(12, 6, 8, 4), spacing=0
         )
-        self._content = frame(column(self.tools, (row((reader, 1), self._side, spacing=0), 1), spacing=0))
+        self.above_reader = column(self.tools, spacing=0)
+        self._content = frame(
+            column(self.above_reader, (row((reader, 1), self._side, spacing=0), 1), spacing=0)
+        )
         self.setLayout(column((self._content, 1), (self.empty, 1), self.bar, spacing=0))
         browser.opened.connect(self._show)
         browser.session.configured.connect(self._paint_legend)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from picodesk.domain import Progress, UserError, no_progress
 
-from .._state.attachments import FILE, QUOTATION, Attachment, Quotation, attachments
+from .._state.attachments import FILE, QUOTATION, Attachment, Quotation, attachments, quotation_data
 from .._state.pdf_folder import keep_pdf, pdf_path
 from .._state.review import Review
 from .._state.typed import storable
@@ -58,13 +58,7 @@ def quote(
         raise UserError(
             f"A quotation can have at most {MAX_QUOTATION_CHARACTERS:,} characters. Select a shorter passage."
         )
-    data = {
-        "digest": file.digest,
-        "file": file.name,
-        "text": storable(text),
-        "start": [*start],
-        "end": [*end],
-    }
+    data = quotation_data(file, storable(text), start, end)
     review.commit(f"Quote from #{ref_id}", events=[review.event(QUOTATION, data, ref_id)])
 
 

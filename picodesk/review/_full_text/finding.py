@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from picodesk.domain import Progress, Record, Reference, UserError, find_registrations, no_progress
-from picodesk.formats import file_links, read_file
+from picodesk.domain import Progress, Record, UserError, find_registrations, no_progress
+from picodesk.formats import read_file
 from picodesk.fulltext import SCAN_NOTICE, Match, Matcher, check_file
 from picodesk.query import TRUNCATED, And, Text, Word, spellings
 
@@ -19,7 +19,7 @@ from .._state.attachments import Attachment, all_attachments, attachments, still
 from .._state.pdf_folder import digest_of, holds, pdf_path
 from .._state.records import pages
 from .._state.review import Review
-from .links import is_local_pdf_link, link_name, locate
+from .links import link_name, locate, pdf_links
 from .reading import PdfFile, PdfReader
 
 MAX_FILES = 20_000
@@ -80,10 +80,6 @@ def likely_references(review: Review, file: Incoming, words: str = "") -> list[R
     return list(review.records(ids[:_MOST_OFFERED]))
 
 
-def pdf_links(reference: Reference) -> list[str]:
-    return [link for link in file_links(reference) if is_local_pdf_link(link)]
-
-
 def matcher_for(review: Review) -> Matcher:
     ledger = review.ledger
     return Matcher(
@@ -91,16 +87,6 @@ def matcher_for(review: Review) -> Matcher:
         for page in pages(list(ledger.outlines), 1000)
         for id_, reference in review.file.library.references(page).items()
     )
-
-
-def only_brings_pdfs(review: Review, references: Sequence[Reference]) -> bool:
-    """Whether an export is the review's own reports, back from a reference manager with their PDFs.
-
-    It is no new search, so importing its records would raise the count of those identified.
-    """
-    if not any(map(pdf_links, references)):
-        return False
-    return all(map(matcher_for(review).knows, references))
 
 
 def find_pdfs(

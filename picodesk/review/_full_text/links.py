@@ -4,13 +4,23 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from picodesk.domain import Reference
+from picodesk.formats import file_links
+
 _ENDNOTE = "internal-pdf://"
 _FILE_ADDRESS = re.compile(r"file:(?://(?:localhost)?(?=/)|//(?=[A-Za-z]:))?", re.IGNORECASE)
 _OTHER_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 _DRIVE = re.compile(r"^/(?=[A-Za-z]:)")
 
 
-def is_local_pdf_link(link: str) -> bool:
+def pdf_links(reference: Reference) -> list[str]:
+    # Most records have none, and this tells so quickly.
+    if not any(".pdf" in value.lower() for _, value in reference.original):
+        return []
+    return list(filter(_is_local_pdf_link, file_links(reference)))
+
+
+def _is_local_pdf_link(link: str) -> bool:
     """Web addresses and network shares are never followed: the application stays offline."""
     path = _path_of(link)
     return (

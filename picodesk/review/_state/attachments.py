@@ -1,6 +1,6 @@
 """A group's attached PDFs, and the passages quoted from them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from picodesk.store import Event
 
@@ -58,6 +58,12 @@ def logged_digests(ledger: Ledger) -> set[str]:
 def still_to_find(ledger: Ledger) -> set[int]:
     """The reports that are sought, and have neither a file nor a verdict."""
     return {id_ for id_ in ledger.full_texts.in_state(UNSCREENED) if not attachments(ledger, id_)}
+
+
+def quotation_data(
+    file: Attachment, text: str, start: tuple[int, int], end: tuple[int, int]
+) -> dict[str, Any]:
+    return {"digest": file.digest, "file": file.name, "text": text, "start": [*start], "end": [*end]}
 
 
 def quotations(ledger: Ledger, ref_id: int) -> list[Quotation]:
