@@ -1,9 +1,10 @@
 import pytest
 
 from picodesk import review as verbs
-from picodesk.domain import Record, UserError, Verdict
+from picodesk.domain import Record, Stage, UserError, Verdict
 from picodesk.review import Review
 from picodesk.review._library.updating import start_update
+from picodesk.review._screening.lists import count_to_screen
 from picodesk.review._state.update import update_of
 
 
@@ -89,3 +90,16 @@ def test_an_update_needs_decisions_and_counts_that_can_be(small_review):
         start_update(small_review, previous_studies=5, previous_reports=4)
     with pytest.raises(UserError, match="previous version"):
         start_update(small_review, [1])
+
+
+def test_the_queue_of_an_update_holds_only_what_is_new(stopped_early, study, export_of):
+    review = stopped_early
+    verbs.skip(review, 10, "queue")
+    start_update(review, previous_studies=2)
+    verbs.import_files(review, [export_of(map(study, [1, 8, 21]))])
+    assert (verbs.in_view(review, "queue"), count_to_screen(review.ledger)) == ({8, 13}, 2)
+    verbs.decide(review, [9, 13], "include")
+    assert (verbs.in_view(review, "queue"), count_to_screen(review.ledger)) == ({8}, 1)
+    assert verbs.in_view(review, "update-left-unread") == {10}
+    assert verbs.in_view(review, "queue", Stage.FULL_TEXT) == {9, 13}
+    assert count_to_screen(review.ledger, Stage.FULL_TEXT) == 2

@@ -27,7 +27,7 @@ def read_strategy(path: Path) -> str:
     """A text file, in whichever encoding it was saved."""
     from picodesk.formats._parsing.archives import unpack
 
-    text = "\n".join(file.text().read() for file in unpack(path, "", lambda _: True))
+    text = "".join(line for file in unpack(path, "", lambda _: True) for line in file.lines())
     if "\0" in text:
         raise UserError(f"{path.name} is not plain text. Save the strategy as a text file.")
     return text
