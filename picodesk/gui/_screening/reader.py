@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QScrollArea
 
-from picodesk.domain import Element, Explanation, Record, TextField
+from picodesk.domain import Element, Explanation, Record, Stage, TextField
 from picodesk.review._library.editing import edited_fields
 from picodesk.review._library.typed_fields import FIELDS
 from picodesk.studytype import DESIGN_NAMES
@@ -131,7 +131,8 @@ class Reader(QScrollArea):
             self.verticalScrollBar().setValue(0)
         for field, editor in self.texts.items():
             text = title_of(reference) if field == "title" else reference.abstract
-            editor.set_editable(record.tagged and text == reference.text(field))
+            is_correctable = record.tagged and self._browser.stage is Stage.ABSTRACT
+            editor.set_editable(is_correctable and text == reference.text(field))
             if not earlier or (earlier.id, earlier.reference, earlier.spans) != (
                 record.id,
                 reference,
@@ -167,6 +168,8 @@ class Reader(QScrollArea):
         elif record.verdict:
             words += f" by {record.reviewer}" * bool(record.reviewer)
             words += f": {', '.join(record.reasons)}" * bool(record.reasons)
+        if self._browser.stage is Stage.FULL_TEXT:
+            words, role = f"On its abstract: {words}", "muted"
         set_role(self.standing, role)
         show_text(self.standing, shortened(words, _LONGEST_LINE))
         if head := record.duplicate_of:
