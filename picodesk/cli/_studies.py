@@ -47,13 +47,13 @@ def list_studies(
 
 def _list_suggestions(review: Review, as_json: bool) -> None:
     suggestions = suggested_links(review)
-    for first, second, reason in suggestions:
+    for each in suggestions:
         if as_json:
-            print(json.dumps({"reports": [first, second], "reason": reason}))
+            print(json.dumps({"reports": each.ids, "reason": each.reason}))
             continue
-        _print(reason)
-        for id_, title in review.titles([first, second]).items():
-            _print(f"{id_:>8}  {title}")
+        _print(each.reason)
+        for report in (each.first, each.second):
+            _print(f"{report.id:>8}  {citation(report.reference)}")
     say("Accept one with: picodesk link REVIEW ID ID" if suggestions else "No links to suggest")
 
 

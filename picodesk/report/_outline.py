@@ -83,7 +83,7 @@ def _sections(summary: Summary) -> list[Section]:
         sections.append(counts.agreement(methods.all_agreements))
     if evidence.rows:
         sections.append(studies.evidence_table(evidence, flow.all_studies))
-        if summary.evidence_map.shown(summary.evidence_map.interventions, summary.evidence_map.outcomes):
+        if summary.evidence_map.most_in_a_cell:
             sections.append(studies.map_of_studies(summary.evidence_map, evidence))
         sections.append(studies.included_studies(evidence))
     return sections + studies.left_out(summary.left_out)

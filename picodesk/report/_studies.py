@@ -59,6 +59,17 @@ class EvidenceMap:
     def studies(self, intervention: str, outcome: str) -> list[int]:
         return sorted(self.interventions[intervention] & self.outcomes[outcome])
 
+    @property
+    def most_in_a_cell(self) -> int:
+        most = 0
+        for row in self.interventions.values():
+            # No cell holds more than its row or its column, and the fullest columns come first.
+            for column in self.outcomes.values():
+                if min(len(row), len(column)) <= most:
+                    break
+                most = max(most, len(row & column))
+        return most
+
     def shown(self, interventions: Iterable[str], outcomes: Iterable[str]) -> set[int]:
         """The studies in any cell of these rows and columns."""
         rows = {study for name in interventions for study in self.interventions[name]}

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from picodesk.review import export_by_decision, export_records, export_spans, for_full_text, write_report
+from picodesk.review._handing_in.exporting import export_evidence
 
 from .._browser import Browser
 from .._kit.dialog import Dialog, choose_folder, choose_target
@@ -89,5 +90,25 @@ def report(parent: QWidget, session: Session) -> None:
         name = f"{session.review.path.stem} - report{kind.currentData()}"
         choose_target(parent, "Save the report", name, partial(write, session, write_report))
 
-    about = "The PRISMA 2020 flow diagram, the recall curve, and a methods paragraph ready to paste."
+    about = (
+        "The PRISMA 2020 flow diagram, a methods paragraph ready to paste, your searches and criteria, "
+        "and, once full texts are assessed, the evidence table and the excluded studies."
+    )
     Dialog(parent, "Report", label(about, "muted"), form(kind), yes="Save…", then=choose_place)
+
+
+def export_evidence_table(parent: QWidget, session: Session) -> None:
+    kind = choice("Format", {suffix: _FORMATS[suffix] for suffix in (".xlsx", ".csv")})
+
+    def save(path: Path) -> None:
+        def written(count: int) -> None:
+            session.announced.emit(f"Saved {counted(count, 'study', 'studies')} to {path}")
+
+        session.jobs.on_review("Saving", export_evidence, path, then=written)
+
+    def choose_place() -> None:
+        name = f"{session.review.path.stem} - evidence{kind.currentData()}"
+        choose_target(parent, "Export the evidence table", name, save)
+
+    about = label("A row for each included study, with a column that names its unchecked cells.", "muted")
+    Dialog(parent, "Export the evidence table", about, form(kind), yes="Export…", then=choose_place)

@@ -1,6 +1,6 @@
 """The evidence table: a row for each included study, filled from its spans until a reviewer checks it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,6 +40,23 @@ class EvidenceTable(NamedTuple):
     columns: Sequence[Column] = FILLED
     rows: Sequence[Row] = ()
 
+    def as_written(self, ledger: Ledger) -> "EvidenceTable":
+        """With the reviewers' cells as they are in that ledger. Quick, since no report is read."""
+        rows = [
+            row._replace(cells=_cells(ledger, row.study, self.columns, row.from_spans)) for row in self.rows
+        ]
+        return self._replace(rows=rows)
+
+    def unchecked_after(self, row: int, column: int) -> tuple[int, int] | None:
+        """The place of the next such cell in reading order, going round from the last to the first."""
+        places = [
+            (down, across)
+            for down, each in enumerate(self.rows)
+            for across, cell in enumerate(each.cells.values())
+            if not cell.checked
+        ]
+        return min(places, key=lambda place: (place <= (row, column), place), default=None)
+
     def for_report(self) -> report.Evidence:
         rows = (
             report.EvidenceRow(
@@ -72,8 +89,7 @@ def evidence_table(
         filled = [_from_spans(record) for record in own]
         # The main report speaks first, and the others fill what it leaves empty.
         from_spans = {column: next(filter(None, (each[column] for each in filled)), "") for column in FILLED}
-        written = _written(ledger, study)
-        cells = {column: _cell(written.get(column.key, []), from_spans.get(column)) for column in present}
+        cells = _cells(ledger, study, present, from_spans)
         rows.append(Row(study, cells, from_spans, all(record.tagged for record in own)))
     return EvidenceTable(present, rows)
 
@@ -83,7 +99,7 @@ def _from_spans(record: Record) -> dict[Column, str]:
     designs = [DESIGN_NAMES[design] for design in summary.designs if design in OFFERED_DESIGNS]
     size = [str(summary.sample_size)] if summary.sample_size else []
     parts = designs, size, summary.population, summary.interventions, summary.comparators, summary.outcomes
-    return dict(zip(FILLED, map("; ".join, parts), strict=True))
+    return {column: "; ".join(part)[:LONGEST_CELL] for column, part in zip(FILLED, parts, strict=True)}
 
 
 def _written(ledger: Ledger, study: Study) -> dict[str, list[Event]]:
@@ -91,6 +107,13 @@ def _written(ledger: Ledger, study: Study) -> dict[str, list[Event]]:
     for event in ledger.events.about((id_ for head in study.ids for id_ in ledger.members(head)), CELL):
         found.setdefault(event.data["column"], []).append(event)
     return found
+
+
+def _cells(
+    ledger: Ledger, study: Study, present: Sequence[Column], from_spans: Mapping[Column, str]
+) -> dict[Column, Cell]:
+    written = _written(ledger, study)
+    return {column: _cell(written.get(column.key, []), from_spans.get(column)) for column in present}
 
 
 def _cell(events: Sequence[Event], from_spans: str | None) -> Cell:
@@ -116,7 +139,6 @@ def row_of(review: Review, ref_id: int) -> Row:
 
 
 def write_cells(review: Review, study: Study, texts: Mapping[Column, str]) -> None:
-    """Confirming a cell is writing the text that it shows, so that no later model can change it."""
     written, events = _written(review.ledger, study), []
     for column, typed in texts.items():
         if len(typed) > LONGEST_CELL:
@@ -126,6 +148,13 @@ def write_cells(review: Review, study: Study, texts: Mapping[Column, str]) -> No
             events.append(review.event(CELL, data, study.id, replacing=earlier))
     if events:
         review.commit(f"Check {_which(list(texts))} of {study.name}", events=events)
+
+
+def confirm_cells(review: Review, row: Row, chosen: Collection[Column]) -> None:
+    """That is writing the text that they show, so that no later model can change it."""
+    write_cells(
+        review, row.study, {column: text for column, text in row.unchecked.items() if column in chosen}
+    )
 
 
 def reset_cells(review: Review, study: Study, chosen: Sequence[Column]) -> None:

@@ -1,16 +1,19 @@
 """The studies of a review, each with its name, its reports and how it stands."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from picodesk.domain import Reference
+from picodesk.domain import Reference, find_registrations
+from picodesk.text import fold
 
 from .._state.attachments import quotations
+from .._state.ledger import Ledger
 from .._state.records import pages
 from .._state.review import Review
 from .._state.standing import State
 from .._state.studies import linked_reports, reports_by_study
-from .citing import distinct, short_name
+from .citing import citation, distinct, short_name
 
 # A study stands as the first of these that any of its reports does.
 _PRECEDENCE = (
@@ -35,6 +38,10 @@ class Report(NamedTuple):
     # Each with its page.
     quotations: tuple[str, ...]
 
+    @property
+    def name(self) -> str:
+        return short_name(self.reference)
+
 
 class Study(NamedTuple):
     name: str
@@ -58,15 +65,21 @@ class Study(NamedTuple):
         return tuple(report for report in self.reports if report.state is State.INCLUDE)
 
 
-def studies(review: Review) -> list[Study]:
-    """Of every report sought, by name."""
-    ledger, reports = review.ledger, {}
-    for page in pages(ledger.full_texts.candidates, 500):
+def read_reports(review: Review, ledger: Ledger, ids: Sequence[int]) -> dict[int, Report]:
+    reports = {}
+    for page in pages(ids, 500):
         for id_, reference in review.file.library.references(page).items():
             standing = ledger.full_texts.standing(id_)
             reason = next(iter(standing.reasons), "") if standing.state is State.EXCLUDE else ""
             quoted = tuple(f"“{' '.join(q.text.split())}” ({q.pages})" for q in quotations(ledger, id_))
             reports[id_] = Report(id_, reference, standing.state, reason, quoted)
+    return reports
+
+
+def studies(review: Review) -> list[Study]:
+    """Of every report sought, by name."""
+    ledger = review.ledger
+    reports = read_reports(review, ledger, ledger.full_texts.candidates)
     chosen = {
         ledger.head(event.ref_id): event.id
         for linked in {each.key: each for each in linked_reports(ledger).values()}.values()
@@ -83,9 +96,23 @@ def studies(review: Review) -> list[Study]:
     ]
     # The included studies get the first letters, so that no "b" stands in the report without its "a".
     found.sort(key=lambda study: study.state is not State.INCLUDE)
-    names = distinct([short_name(study.reports[0].reference) for study in found])
+    names = distinct([study.reports[0].name for study in found])
     named = (study._replace(name=name) for study, name in zip(found, names, strict=True))
     return sorted(named, key=lambda study: study.name.casefold())
+
+
+def with_words(listed: Sequence[Study], typed: str) -> list[Study]:
+    """Those in whose name or citations every word occurs."""
+    if not (words := fold(typed).split()):
+        return list(listed)
+    texts = (fold(" ".join((s.name, *(_findable(r) for r in s.reports)))) for s in listed)
+    return [study for study, text in zip(listed, texts, strict=True) if all(word in text for word in words)]
+
+
+def _findable(report: Report) -> str:
+    reference = report.reference
+    numbers = find_registrations(reference.abstract)
+    return " ".join((f"#{report.id}", citation(reference), *reference.authors, *numbers))
 
 
 def _primacy(reference: Reference) -> tuple[bool, bool, bool, int]:

@@ -14,6 +14,7 @@ from .._state.ledger import Ledger
 from .._state.review import Review
 from .._state.studies import kept_apart, reports_by_study
 from .citing import surname_and_initial
+from .listing import Report, read_reports
 
 # A report that gives more numbers is about other people's trials.
 _MOST_REGISTRATIONS = 3
@@ -29,9 +30,13 @@ _COMMON = frozenset(map(stem, (*STOP_WORDS, *_OF_ANY_TRIAL.split())))
 
 
 class Suggestion(NamedTuple):
-    first: int
-    second: int
+    first: Report
+    second: Report
     reason: str
+
+    @property
+    def ids(self) -> tuple[int, int]:
+        return self.first.id, self.second.id
 
 
 class _Clues(NamedTuple):
@@ -60,12 +65,13 @@ def suggested_links(review: Review) -> list[Suggestion]:
             study = joined[study]
         return study
 
-    suggestions = []
+    kept = []
     for _rank, reason, first, second in judged:
         if (one := root(study_of[first])) != (other := root(study_of[second])):
             joined[other] = one
-            suggestions.append(Suggestion(first, second, reason))
-    return suggestions
+            kept.append((first, second, reason))
+    reports = read_reports(review, ledger, sorted({id_ for each in kept for id_ in each[:2]}))
+    return [Suggestion(reports[first], reports[second], reason) for first, second, reason in kept]
 
 
 def _clues(ledger: Ledger, record: Record) -> _Clues:

@@ -1,0 +1,1 @@
+"""The Studies page: linked reports, the evidence table and its map."""
