@@ -31,6 +31,7 @@ _REPORTS = {
 _ABOUT = {
     "all": "Every imported record, duplicates too, with its decision, reasons and note.",
     "listed": "The list as it stands, in its order.",
+    "selected": "The references that are selected in the list, in its order.",
     "full text": "One record for each include, Maybe and open conflict.",
     "by decision": "Included, maybe, excluded and unscreened, in a folder, split at 15,000 records.",
 }
@@ -53,7 +54,10 @@ def export(parent: QWidget, browser: Browser, *, for_hand_over: bool = False) ->
         "full text": f"Send to full text ({len(for_full_text(review)):,})",
         "by decision": "One RIS file for each decision",
     }
-    scope = choice("Records", scopes, "full text" if for_hand_over else "all")
+    if browser.picked:
+        ids["selected"], scopes["selected"] = browser.picked, f"Selected ({len(browser.picked):,})"
+    usual = "selected" if browser.picked else "all"
+    scope = choice("Records", scopes, "full text" if for_hand_over else usual)
     kind = choice("Format", _FORMATS, ".ris" if for_hand_over else ".csv")
     about = label(role="muted")
     about.setMinimumHeight(about.fontMetrics().lineSpacing() * 2)
