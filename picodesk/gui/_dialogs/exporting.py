@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from picodesk.review import export_by_decision, export_records, export_spans, for_full_text, write_report
-from picodesk.review._handing_in.exporting import export_evidence
+from picodesk.review._handing_in.exporting import export_evidence, included_reports
 
 from .._browser import Browser
 from .._kit.dialog import Dialog, choose_folder, choose_target
@@ -33,6 +33,7 @@ _ABOUT = {
     "listed": "The list as it stands, in its order.",
     "selected": "The references that are selected in the list, in its order.",
     "full text": "One record for each include, Maybe and open conflict.",
+    "included": "One record for each report whose full text is included.",
     "by decision": "Included, maybe, excluded and unscreened, in a folder, split at 15,000 records.",
 }
 
@@ -54,6 +55,8 @@ def export(parent: QWidget, browser: Browser, *, for_hand_over: bool = False) ->
         "full text": f"Send to full text ({len(for_full_text(review)):,})",
         "by decision": "One RIS file for each decision",
     }
+    if included := included_reports(review):
+        ids["included"], scopes["included"] = included, f"Included at full text ({len(included):,})"
     if browser.picked:
         ids["selected"], scopes["selected"] = browser.picked, f"Selected ({len(browser.picked):,})"
     usual = "selected" if browser.picked else "all"

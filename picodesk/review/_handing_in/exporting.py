@@ -36,6 +36,10 @@ def for_full_text(review: Review) -> list[int]:
     return sorted(review.ledger.in_state(KEPT))
 
 
+def included_reports(review: Review) -> list[int]:
+    return sorted(review.ledger.full_texts.in_state({State.INCLUDE}))
+
+
 def export_by_decision(review: Review, folder: Path, *, progress: Progress = no_progress) -> int:
     """One RIS file for each decision and one for the unscreened, with one record for each group."""
     try:
