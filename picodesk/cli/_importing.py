@@ -15,6 +15,7 @@ from picodesk.report import SourceKind
 from picodesk.review import Review
 from picodesk.review._library import updating
 from picodesk.review._library.sources import read_strategy, save_description, source_with_id, title_added
+from picodesk.review._screening.known_includes import known_includes_found
 
 from ._terminal import AsJson, ReviewPath, harmless, login_name, open_review, progress_bar, say
 
@@ -88,6 +89,7 @@ def import_(
             review, read, keep_duplicates=keep_duplicates, adopt=adopt_decisions, progress=progress
         )
         verbs.include_known(review)
+        known = known_includes_found(review)
     for source in report.sources:
         read_as = f"{source.records} records ({source.format})"
         say(f"{source.file_name}: {read_as}, {source.without_abstract} without an abstract")
@@ -95,6 +97,8 @@ def import_(
             say(f"  Warning: {remark}")
     to_check = f", {report.doubtful} doubtful pairs to check in the window" if report.doubtful else ""
     say(f"{report.new} new, {report.duplicates} duplicates{to_check}")
+    if known:
+        say(known)
     if carried := sum(file.with_decisions for file in read):
         say(
             f"{carried} records carry decisions: "

@@ -213,8 +213,12 @@ class Import:
             lines.append(f"\n{of_update}")
         if may_be_new_search(session.review.ledger, report.sources):
             lines.append("\nIf this search updates the finished review, choose Review ▸ Start an update.")
-        if self._with_decisions and report.adopted:
-            ask(self._parent, "Imported", "\n".join(lines), "Go on to the update…", self._with_decisions)
-        elif self._asking:
-            tell(self._parent, "Imported", "\n".join(lines))
-        include_known_studies(session)
+
+        def show(known: str) -> None:
+            text = "\n".join(lines) + f"\n\n{known}" * bool(known)
+            if self._with_decisions and report.adopted:
+                ask(self._parent, "Imported", text, "Go on to the update…", self._with_decisions)
+            elif self._asking:
+                tell(self._parent, "Imported", text)
+
+        include_known_studies(session, show)

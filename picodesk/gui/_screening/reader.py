@@ -1,5 +1,6 @@
 """The open reference: title, citation, abstract and what the review knows of it."""
 
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
@@ -27,7 +28,7 @@ from .._kit.widgets import (
     tooltip,
 )
 from .._wording import STATES, citation, likely_designs, title_of
-from ..spanview import SpanEditor, SpanMode
+from ..spanview import Mark, SpanEditor, SpanMode
 from .links import links_of
 from .marks import marks_for, rank_marks
 
@@ -42,6 +43,7 @@ class Reader(QScrollArea):
         self._browser = browser
         self._shown: Record | None = None
         self._explanation: Explanation | None = None
+        self._criteria_marks: Mapping[str, Collection[Mark]] = {}
         self.setAccessibleName("The open reference")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # Always there, so that a long abstract is laid out once and not again for the narrower width.
@@ -98,6 +100,10 @@ class Reader(QScrollArea):
         self._explanation = explanation
         self._mark()
 
+    def mark_criteria(self, marks: Mapping[str, Collection[Mark]]) -> None:
+        self._criteria_marks = marks
+        self._mark()
+
     def start_correcting(self) -> None:
         """Gives the keyboard to the first span, or to the first word if there is none."""
         for editor in self.texts.values():
@@ -127,7 +133,7 @@ class Reader(QScrollArea):
             return
         reference = record.reference
         if not earlier or earlier.id != record.id:
-            self._explanation = None
+            self._explanation, self._criteria_marks = None, {}
             self.verticalScrollBar().setValue(0)
         for field, editor in self.texts.items():
             text = title_of(reference) if field == "title" else reference.abstract
@@ -158,6 +164,7 @@ class Reader(QScrollArea):
         if record := self._shown:
             for field, text in self.texts.items():
                 reasons = rank_marks(self._explanation, record, field) if self._explanation else []
+                reasons += self._criteria_marks.get(field, ())
                 text.set_marks(reasons + marks_for(self._browser, record, field))
 
     def _show_standing(self, record: Record) -> None:

@@ -50,9 +50,10 @@ class Worklist:
         self.record: Record | None = None
         # The references that are selected together, in the list's order. Empty unless there are several.
         self.picked: list[int] = []
-        self.is_loaded = False
+        self.is_loaded = self._has_decided = False
         self._row = 0
         self._opened_at = 0.0
+        self._opened_at_random = False
         self._to_open: int | None = None
         self._decided_meanwhile: list[int] = []
         # While this list makes a change itself, it is kept here and does not make the list afresh.
@@ -134,6 +135,7 @@ class Worklist:
     def open(self, ref_id: int | None) -> None:
         if not self.record or self.record.id != ref_id:
             self._opened_at = time.monotonic()
+            self._opened_at_random = self.review.scores.mode == "random"
         self.record = next(self.review.records([ref_id]), None) if ref_id else None
 
     def reopen(self) -> None:
@@ -148,10 +150,17 @@ class Worklist:
     def take_in(self, change: Change) -> None:
         if self._own_changes is not None:
             self._own_changes.append(change)
+        elif change.scores and self._shows_a_random_first():
+            self.select()
         elif self.is_loaded and self._is_outdated_by(change):
             self.refresh()
         elif change.events or change.stages:
             self.reopen()
+
+    def _shows_a_random_first(self) -> bool:
+        """Before any decision, a reference drawn at random gives way to the best by the criteria."""
+        is_untouched = self.wanted == Selection() and self.row == 0 and not (self._has_decided or self.picked)
+        return self._opened_at_random and is_untouched and self.review.scores.mode != "random"
 
     def _is_outdated_by(self, change: Change) -> bool:
         if change.library or change.groups or change.sources or change.stages & {Stage.ABSTRACT, self.stage}:
@@ -232,6 +241,7 @@ class Worklist:
         """Opens the next reference. `before` is how this one stood until now."""
         row, ids = self.row, self.ids
         self._decided_meanwhile.append(ref_id)
+        self._has_decided = True
         if self.shown.view == View.QUEUE:
             with self._while_removing(row):
                 del ids[row]
