@@ -106,7 +106,7 @@ class Menus(QMenuBar):
             _add(menu, "&Export…", partial(exporting.export, space, space.browser), "Ctrl+E")
             _add(
                 menu,
-                "Send to &full text…",
+                "Export what you &kept…",
                 partial(exporting.export, space, space.browser, for_hand_over=True),
             )
             _add(menu, "&Report…", partial(exporting.report, space, session), "Ctrl+P")
@@ -193,7 +193,7 @@ class Menus(QMenuBar):
         session, browser = space.session, space.browser
         _add(menu, "&Question and criteria…", partial(edit_criteria, space, session))
         _add(menu, "&Exclusion reasons…", partial(settings.edit_reasons, space, session))
-        _add(menu, "Your own &terms…", partial(settings.edit_terms, space, session))
+        _add(menu, "&Words to highlight…", partial(settings.edit_terms, space, session))
         _add(menu, "Reranking and &stopping…", partial(settings.edit_ranking, space, session))
         menu.addSeparator()
         _add(menu, "&Rerank now", session.background.rerank, "R")
@@ -254,7 +254,7 @@ class Menus(QMenuBar):
         spans.addSeparator()
         for element, name in ELEMENT_NAMES.items():
             add_switch(spans, name, element)
-        add_switch(menu, "&Mark my own terms", "terms", "T")
+        add_switch(menu, "&Highlight my words", "terms", "T")
         menu.addSeparator()
         _add(menu, "&Larger text", partial(zoom, 1), "Ctrl++", "Ctrl+=", repeats=True)
         _add(menu, "Sm&aller text", partial(zoom, -1), "Ctrl+-", repeats=True)

@@ -111,8 +111,8 @@ def test_a_bulk_exclusion_is_confirmed_and_undone_at_once(screening):
 
 
 def test_own_terms_are_marked_until_switched_off(screening):
-    screening.menu("Your own terms")
-    dialog = screening.dialog("Your own terms")
+    screening.menu("Words to highlight")
+    dialog = screening.dialog("Words to highlight")
     field(dialog, "Words for including").setPlainText("plac*")
     click(dialog, "Save")
     screening.search("placebo")

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QLabel, QScrollBar, QWidget
@@ -11,6 +13,7 @@ from picodesk.store import back_up
 from tests.gui.desk import click, field, texts
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be deleted")
 def test_a_decision_on_a_vanished_file_is_refused_and_work_goes_on_in_a_copy(screening, sample, tmp_path):
     first = screening.open_id
     screening.press("I")
@@ -106,7 +109,7 @@ def test_every_page_and_dialog_names_its_controls_and_keeps_text_plain(screening
             "Paste an abstract",
             "Save this search",
         ),
-        *("Question and criteria", "Exclusion reasons", "Your own terms", "Reranking", "Draw a random"),
+        *("Question and criteria", "Exclusion reasons", "Words to highlight", "Reranking", "Draw a random"),
         *("Save a blind copy", "Keyboard shortcuts", "How to search", "About", "Decide on all"),
     ):
         screening.menu(command)

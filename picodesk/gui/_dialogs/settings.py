@@ -52,7 +52,7 @@ def edit_terms(parent: QWidget, session: Session) -> None:
 
     Dialog(
         parent,
-        "Your own terms",
+        "Words to highlight",
         label(
             "One word or phrase on each line; * stands for any ending. They are underlined in the list "
             "and the abstract, and do not change the ranking.",
