@@ -39,9 +39,16 @@ def _full_text_page(browser: Browser) -> QWidget:
     return FullTextPage(browser.session)
 
 
+def _studies_page(browser: Browser) -> QWidget:
+    from ._studies.page import StudiesPage
+
+    return StudiesPage(browser)
+
+
 # Made when first shown, which keeps the launch quick.
 _OTHER_PAGES: dict[str, Callable[[Browser], QWidget]] = {
     "Full texts": _full_text_page,
+    "Studies": _studies_page,
     "Progress": ProgressPage,
     "Insights": InsightsPage,
     "Duplicates": DuplicatesPage,
