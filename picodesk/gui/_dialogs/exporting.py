@@ -52,7 +52,7 @@ def export(parent: QWidget, browser: Browser, *, for_hand_over: bool = False) ->
     scopes = {
         "all": f"Everything ({len(review.ledger.outlines):,})",
         "listed": f"This list or search ({len(browser.ids):,})",
-        "full text": f"Send to full text ({len(for_full_text(review)):,})",
+        "full text": f"What you kept ({len(for_full_text(review)):,})",
         "by decision": "One RIS file for each decision",
     }
     if included := included_reports(review):
