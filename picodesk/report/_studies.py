@@ -76,7 +76,7 @@ class EvidenceMap:
         return rows & {study for name in outcomes for study in self.outcomes[name]}
 
 
-# Gives what a term's many forms have in common, and this form as a heading.
+# Gives what a term's many forms have in common, and this form as a heading: empty if it names nothing.
 Topic = Callable[[str], tuple[str, str]]
 
 
@@ -92,8 +92,8 @@ def _studies_by_term(cells: Sequence[Cell], topic: Topic) -> dict[str, frozenset
     studies = defaultdict(set)
     for place, cell in enumerate(cells):
         for part in cell.text.replace("\n", ";").split(";"):
-            if term := " ".join(part.split()):
-                key, form = topic(term)
+            key, form = topic(" ".join(part.split()))
+            if form:
                 forms[key][_as_heading(form)] += 1
                 studies[key].add(place)
     named: dict[str, frozenset[int]] = defaultdict(frozenset)

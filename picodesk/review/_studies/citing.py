@@ -10,20 +10,28 @@ from picodesk.domain import Reference
 _AUTHORS_NAMED = 6
 _LONGEST_NAME = 40
 _INITIALS = re.compile(r"(?:[^\W\d_]\.?-?){1,3}")
+_GROUP = re.compile(
+    r"\b(?:group|study|trial|committee|consortium|investigators|collabora\w+|network|organi[sz]ation|society"
+    r"|association|university|institute|hospital)\b",
+    re.IGNORECASE,
+)
+_PARTICLES = frozenset(["van", "von", "de", "del", "della", "der", "den", "di", "da", "dos", "du", "la", "le", "el", "al"])
 
 
 def surname_and_initial(author: str) -> tuple[str, str]:
-    """From "Smith, Jo", "Smith JA", "J. A. Smith" or "Jo Smith"."""
+    """From "Smith, Jo", "Smith JA", "Jo A. Smith" or "Jo Smith". A group has its whole name and no initial."""
     surname, comma, given = author.partition(",")
-    if not comma:
-        words = author.split()
-        initials = [word for word in words if word.isupper() and _INITIALS.fullmatch(word)]
-        names = [word for word in words if word not in initials]
-        if initials and names:
-            surname, given = " ".join(names), initials[0]
-        elif len(words) == 2:
-            given, surname = words
-    return surname.strip(), given.strip()[:1]
+    words = author.split()
+    if _GROUP.search(author) or not (comma or words[1:]):
+        return " ".join(words), ""
+    if comma:
+        return surname.strip(), given.strip()[:1]
+    is_initials = [word.isupper() and bool(_INITIALS.fullmatch(word)) for word in words]
+    if is_initials[-1]:
+        end = is_initials.index(True, 1)
+        return " ".join(words[:end]), words[end][0]
+    particles = (at for at, word in enumerate(words) if at and word.lower() in _PARTICLES)
+    return " ".join(words[next(particles, -1) :]), words[0][0]
 
 
 def short_name(reference: Reference) -> str:
@@ -31,7 +39,7 @@ def short_name(reference: Reference) -> str:
     if number := reference.registration:
         return number
     name = surname_and_initial(reference.authors[0])[0] if reference.authors else ""
-    name = name or " ".join(reference.title.split()[:3]).strip("[]:,.") or "Untitled"
+    name = name or "Anonymous"
     return f"{name[:_LONGEST_NAME]} {reference.year or ''}".strip()
 
 

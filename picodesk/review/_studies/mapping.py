@@ -18,7 +18,8 @@ _INCIDENTAL = re.compile(
     rf"|(?<![\w.-]){_AMOUNT}(?:[mµμnk]?g|mcg|micrograms?|ml|iu|units?)\b(?:/\w+)*"
     rf"|\b(?:(?:at|after|within|over|for) )?(?<![\w.-]){_TIME}\b(?: post-?dose)?"
     r"|\b(?:oral|intravenous|subcutaneous|intranasal)\b(?! (?:health|hygiene|contracept|rehydr|intake|fluid))"
-    r"|\b(?:tablets?|capsules?|(?:once|twice)[ -]daily|(?:incidence|rates?|frequency) of|mean|median)\b",
+    r"|\b(?:tablets?|capsules?|(?:once|twice)[ -]daily|(?:incidence|rates?|frequency) of|mean|median)\b"
+    r"|(?:(?<=response)|(?<=recurrence)|(?<=remission)|(?<=relapse)|(?<=mortality)|(?<=free)) rates?\b",
     re.IGNORECASE,
 )
 _LONGEST_TERM = 300
@@ -35,5 +36,6 @@ def _topic(term: str) -> tuple[str, str]:
     words = _INCIDENTAL.sub(" ", term[:_LONGEST_TERM]).split()
     while words and words[0].lower() in ("the", "of", "and", "or"):
         del words[0]
-    name = " ".join(words).strip(" ,.-") or term
-    return concept_name(name) or " ".join(map(stem, spellings(name))) or name, name
+    # Nothing is left of a bare dose.
+    name = " ".join(words).strip(" ,.-")
+    return (name and concept_name(name)) or " ".join(map(stem, spellings(name))) or name, name
