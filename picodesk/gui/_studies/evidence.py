@@ -39,7 +39,7 @@ from .._kit.widgets import (
 )
 from .._session import Session
 from .._wording import title_of
-from .evidence_grid import EvidenceGrid
+from .evidence_grid import EvidenceGrid, state_of
 from .report_pane import ReportPane
 from .view import NONE_INCLUDED, StudyView
 
@@ -63,6 +63,12 @@ class EvidenceView(StudyView[EvidenceTable]):
         # Where to go once the table has been read: a study's id, or a new column.
         self._wanted: int | Column | None = None
         self.grid, self.pane = EvidenceGrid(self._write), ReportPane(session)
+        # The grid has room for only the start of a long cell, and nobody should confirm what they cannot see.
+        self.cell_name, self.cell_text = (
+            label(role="strong"),
+            text_edit("The chosen cell", "", "Empty. Press Enter to write in it.", lines=6),
+        )
+        self.cell_text.setReadOnly(True)
         self.which_report = choice("Report", {})
         self.which_report.setSizeAdjustPolicy(
             self.which_report.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -82,7 +88,7 @@ class EvidenceView(StudyView[EvidenceTable]):
         sides = QSplitter(childrenCollapsible=False, handleWidth=10)
         sides.setStyleSheet("QSplitter::handle { background: transparent; }")
         sides.addWidget(self.grid)
-        sides.addWidget(frame(column(self.which_report, (self.pane, 1))))
+        sides.addWidget(frame(column(self.cell_name, self.cell_text, self.which_report, (self.pane, 1))))
         sides.setSizes([7200, 2800])
         buttons = row(confirm, confirm_row, edit, reset, None, own_columns, export, full_text)
         self.setLayout(column((sides, 1), buttons, spacing=10))
@@ -126,7 +132,14 @@ class EvidenceView(StudyView[EvidenceTable]):
 
     def _take_in_cells(self) -> None:
         self.grid.fill(self.grid.table.as_written(self.session.review.ledger))
+        self._show_cell()
         self.counted.emit()
+
+    def _show_cell(self) -> None:
+        if chosen := self.grid.chosen():
+            cell, names = chosen[0].cells[chosen[1]], (chosen[0].study.name, chosen[1].name)
+            self.cell_name.setText(" · ".join(filter(None, (*names, state_of(cell)))))
+            self.cell_text.setPlainText(cell.text)
 
     def _show_chosen(self) -> None:
         chosen, box = self.grid.chosen(), self.which_report
@@ -139,6 +152,7 @@ class EvidenceView(StudyView[EvidenceTable]):
             )
         box.setCurrentIndex(max(0, box.findData(shown)))
         box.setVisible(len(reports) > 1)
+        self._show_cell()
         self._show_report()
 
     def _show_report(self) -> None:

@@ -14,23 +14,29 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QPlainTextEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from picodesk.report import Cell
 from picodesk.review._studies.columns import DESIGN, SIZE, Column
 from picodesk.review._studies.evidence import EvidenceTable, Row
 
 from .._kit.table import Index
 from .._kit.theme import colours
 from .._kit.widgets import shortened, text_edit, tooltip
+from .grid import PADDING, CellPainter, Grid
 
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-_LINES = 4
+_LINES = 5
 _EDITOR_LINES = 7
 _LONGEST_SHOWN = 400
 # In characters. The other columns share what is left, but are never narrower than the last.
-_NAME_WIDTH, _WIDTHS, _LEAST_WIDTH = 16, {DESIGN: 12, SIZE: 11}, 16
+_NAME_WIDTH, _WIDTHS, _LEAST_WIDTH = 15, {DESIGN: 11, SIZE: 10}, 14
+
+
+def state_of(cell: Cell) -> str:
+    return "" if cell.checked else "Two entries differ" if cell.differs else "Unchecked"
 
 
 class _Model(QAbstractTableModel):
@@ -56,7 +62,7 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         cell = self.table.rows[index.row()].cells[self.table.columns[index.column()]]
-        state = "" if cell.checked else "Entries differ: keep one" if cell.differs else "Unchecked"
+        state = state_of(cell)
         match role:
             case _ROLE.DisplayRole:
                 return shortened(cell.text, _LONGEST_SHOWN)
@@ -81,7 +87,7 @@ class _Model(QAbstractTableModel):
         return True
 
 
-class _Editing(QStyledItemDelegate):
+class _Editing(CellPainter):
     """Enter saves and Shift+Enter starts a line. Leaving a cell unchanged does not confirm it."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
@@ -123,28 +129,23 @@ class _Editing(QStyledItemDelegate):
         return True
 
 
-class EvidenceGrid(QTableView):
+class EvidenceGrid(Grid):
     # Rows or columns came or went while a cell was being edited, and it has yet to show that.
     outdated = Signal()
 
     def __init__(self, write: Callable[[Row, Column, str], object]) -> None:
-        super().__init__()
+        super().__init__("Evidence table")
         self._model = _Model(self, write)
         self._is_outdated = False
-        self.setAccessibleName("Evidence table")
         self.setModel(self._model)
         self.setItemDelegate(_Editing(self))
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setTabKeyNavigation(False)
-        self.setCornerButtonEnabled(False)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        across.setTextElideMode(Qt.TextElideMode.ElideRight)
+        for header in (across, down):
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() * _LINES + 6)
-        self.verticalHeader().setFixedWidth(self._pixels(_NAME_WIDTH))
+        down.setDefaultSectionSize(self.fontMetrics().lineSpacing() * _LINES + 2 * PADDING.top() + 2)
+        down.setFixedWidth(self.pixels(_NAME_WIDTH))
 
     @property
     def table(self) -> EvidenceTable:
@@ -187,19 +188,13 @@ class EvidenceGrid(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def keyboardSearch(self, search: str) -> None:
-        """Letters are for confirming."""
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._share_width()
 
-    def _pixels(self, characters: int) -> int:
-        return self.fontMetrics().horizontalAdvance("0") * characters + 8
-
     def _share_width(self) -> None:
-        room = self.viewport().width() - sum(map(self._pixels, _WIDTHS.values()))
-        share = max(room // (len(self.table.columns) - len(_WIDTHS)), self._pixels(_LEAST_WIDTH))
+        room = self.viewport().width() - sum(map(self.pixels, _WIDTHS.values()))
+        share = max(room // (len(self.table.columns) - len(_WIDTHS)), self.pixels(_LEAST_WIDTH))
         for at, column in enumerate(self.table.columns):
-            self.setColumnWidth(at, self._pixels(_WIDTHS[column]) if column in _WIDTHS else share)
+            self.setColumnWidth(at, self.pixels(_WIDTHS[column]) if column in _WIDTHS else share)

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableView
 
 from picodesk.report import EvidenceMap
 from picodesk.review import Review
@@ -17,11 +16,12 @@ from .._kit.theme import colours
 from .._kit.widgets import button, column, counted, label, page_key, row, shortened, tooltip
 from .._session import Session
 from .._wording import title_of
+from .grid import Grid
 from .view import StudyView
 
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
-_LONGEST_HEADING = 42
+_LONGEST_HEADING = 36
 
 
 class _Mapped(NamedTuple):
@@ -69,7 +69,7 @@ class _Model(QAbstractTableModel):
             case _ROLE.TextAlignmentRole:
                 return Qt.AlignmentFlag.AlignCenter
             case _ROLE.BackgroundRole if count:
-                tint = QColor(colours().include)
+                tint = QColor(colours().link)
                 tint.setAlphaF(0.1 + 0.4 * count / self._most)
                 return tint
         return None
@@ -94,34 +94,28 @@ class MapView(StudyView[_Mapped]):
             "Studies in this cell",
             ("Study", "Report"),
             lambda study: (study.name, title_of(study.reports[0].reference)),
-            widths=(16, 0),
+            widths=(15, 0),
         )
         in_table = button("Show in the evidence table", self._show_in_table)
         full_text = button("Open the full text  (O)", self._open)
         self._buttons = in_table, full_text
         page_key(self, "O", full_text)
-        sides = row((self.grid, 2), (column(self.cell_name, (self.studies, 1)), 1), spacing=10)
+        sides = row((self.grid, 5), (column(self.cell_name, (self.studies, 1)), 2), spacing=10)
         self.setLayout(column((sides, 1), row(None, *self._buttons), spacing=10))
         self.setFocusProxy(self.grid)
         self.grid.selectionModel().currentChanged.connect(self._list_studies)
         self.grid.activated.connect(lambda: self.studies.setFocus())
         self.studies.activated.connect(self._show_in_table)
 
-    def _make_grid(self) -> QTableView:
-        grid = QTableView()
-        grid.setAccessibleName("Studies by intervention and outcome")
+    def _make_grid(self) -> Grid:
+        grid = Grid("Studies by intervention and outcome")
         grid.setModel(self._model)
-        grid.setSelectionMode(grid.SelectionMode.SingleSelection)
-        grid.setTabKeyNavigation(False)
-        grid.setCornerButtonEnabled(False)
-        digit, line = grid.fontMetrics().horizontalAdvance("0"), grid.fontMetrics().lineSpacing()
         across, down = grid.horizontalHeader(), grid.verticalHeader()
         wrapped = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
         across.setDefaultAlignment(Qt.AlignmentFlag(wrapped))
-        across.setDefaultSectionSize(digit * 13)
-        across.setFixedHeight(line * 4 + 12)
-        down.setTextElideMode(Qt.TextElideMode.ElideRight)
-        down.setFixedWidth(digit * 24)
+        across.setDefaultSectionSize(grid.pixels(11))
+        across.setFixedHeight(grid.fontMetrics().lineSpacing() * 4 + 12)
+        down.setFixedWidth(grid.pixels(22))
         return grid
 
     @staticmethod

@@ -15,11 +15,11 @@ _GROUP = re.compile(
     r"|association|university|institute|hospital)\b",
     re.IGNORECASE,
 )
-_PARTICLES = frozenset(["van", "von", "de", "del", "della", "der", "den", "di", "da", "dos", "du", "la", "le", "el", "al"])
+_PARTICLES = re.compile("van|von|de[lnr]?|della|d[aiu]|dos|l[ae]|[ae]l", re.IGNORECASE)
 
 
 def surname_and_initial(author: str) -> tuple[str, str]:
-    """From "Smith, Jo", "Smith JA", "Jo A. Smith" or "Jo Smith". A group has its whole name and no initial."""
+    """From "Smith, Jo", "Smith JA", "Jo A. Smith" or "Jo Smith". A group has no initial."""
     surname, comma, given = author.partition(",")
     words = author.split()
     if _GROUP.search(author) or not (comma or words[1:]):
@@ -30,7 +30,7 @@ def surname_and_initial(author: str) -> tuple[str, str]:
     if is_initials[-1]:
         end = is_initials.index(True, 1)
         return " ".join(words[:end]), words[end][0]
-    particles = (at for at, word in enumerate(words) if at and word.lower() in _PARTICLES)
+    particles = (at for at, word in enumerate(words) if at and _PARTICLES.fullmatch(word))
     return " ".join(words[next(particles, -1) :]), words[0][0]
 
 

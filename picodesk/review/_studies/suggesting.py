@@ -23,8 +23,13 @@ _MOST_BY_ONE_AUTHOR = 40
 _AUTHORS_COMPARED = 30
 # Small samples are often of equal size by chance.
 _TELLING_SIZE = 100
+_LARGE_TEAM = 5
+# Shares of the shorter list of authors.
+_MOST_OF_A_TEAM = 0.5
+_ONE_TEAM = 0.75
+# Shares of the words of both titles.
 _ALIKE_TITLES = 0.5
-_RELATED_TITLES = 0.2
+_RELATED_TITLES = 0.25
 _OF_ANY_TRIAL = "randomized randomised controlled trial study double blind placebo clinical patients effect"
 _COMMON = frozenset(map(stem, (*STOP_WORDS, *_OF_ANY_TRIAL.split())))
 
@@ -130,9 +135,16 @@ def _judge(one: _Clues, other: _Clues) -> tuple[int, str] | None:
         signs = (shared > 1) + (one.size >= _TELLING_SIZE) + (likeness >= _RELATED_TITLES)
         if signs > 1:
             return 1, f"{authors}, and both report {one.size:,} participants."
-    most_authors = shared >= max(2, min(len(one.authors), len(other.authors)) / 2)
-    if most_authors and likeness >= _ALIKE_TITLES:
-        differ = one.size and other.size and one.size != other.size
-        sizes = f" Their sample sizes differ: {one.size:,} and {other.size:,}." if differ else ""
-        return 2 + bool(differ), f"{authors}, and their titles are alike.{sizes}"
+    of_the_fewer = shared / max(1, min(len(one.authors), len(other.authors)))
+    if one.size and other.size and one.size != other.size:
+        # A conference abstract often reports a study before it has finished recruiting.
+        if shared > 1 and of_the_fewer >= _ONE_TEAM and likeness >= _ALIKE_TITLES:
+            return (
+                3,
+                f"{authors} and have like titles, but report {one.size:,} and {other.size:,} participants.",
+            )
+    elif (shared > 1 and of_the_fewer >= _MOST_OF_A_TEAM and likeness >= _ALIKE_TITLES) or (
+        shared >= _LARGE_TEAM and of_the_fewer >= _ONE_TEAM and likeness >= _RELATED_TITLES
+    ):
+        return 2, f"{authors}, and their titles are alike."
     return None
