@@ -124,11 +124,7 @@ class Menus(QMenuBar):
         def find(in_form: bool) -> None:
             if not space.is_screening():
                 space.show_page("Screen")
-            lists = space.at_work.lists
-            if in_form:
-                lists.form_switch.setChecked(True)
-            (lists.form if in_form else lists.search).setFocus()
-            lists.search.selectAll()
+            space.at_work.start_searching(in_form)
 
         self.undo = _add(menu, "Undo", partial(undo, False), "Ctrl+Z", "U")
         self.redo = _add(menu, "Redo", partial(undo, True), "Ctrl+Shift+Z", "Ctrl+Y")

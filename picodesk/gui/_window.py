@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QDialog, QMainWindow
 
 from picodesk.domain import UserError
 from picodesk.review import (
-    SAMPLE_LIBRARY,
     SAMPLE_SETTINGS,
     Backup,
     DamagedReview,
@@ -19,6 +18,7 @@ from picodesk.review import (
     restore,
     sample_path,
 )
+from picodesk.review._library.sample_full_texts import fill_sample, is_filled
 
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import Import
@@ -102,8 +102,10 @@ class Window(QMainWindow):
     def try_sample(self) -> None:
         path = sample_path()
         is_open = self.open_review(path) if path.exists() else self._create(path, SAMPLE_SETTINGS)
-        if is_open and self.workspace and not self.workspace.session.review.ledger.outlines:
-            Import(self.workspace, self.workspace.session, [SAMPLE_LIBRARY], asking=False)
+        if is_open and self.workspace and not is_filled((session := self.workspace.session).review):
+            session.jobs.on_review(
+                "Making the sample", fill_sample, then=lambda _: session.pdfs_copied.emit()
+            )
 
     def _create(self, path: Path, settings: dict) -> bool:
         try:
