@@ -10,21 +10,24 @@ from picodesk.review import State, View
 
 from .._browser import Browser
 from .._kit.widgets import counted
+from .criteria_panel import CriteriaPanel
+from .rank_panel import RankPanel
 from .reader import Reader
 from .reading_frame import ReadingFrame
-from .side_panels import CriteriaPanel, RankPanel, SummaryPanel
+from .side_panels import SummaryPanel
 from .span_bar import SpanBar
 
 
 class ReadingPane(ReadingFrame):
     def __init__(self, browser: Browser, show_progress: Callable[[], object]) -> None:
-        reader, why = Reader(browser), RankPanel(browser)
-        panels = {"Criteria": CriteriaPanel(browser), "Summary": SummaryPanel(browser), "Why this rank": why}
+        reader, why, criteria = Reader(browser), RankPanel(browser), CriteriaPanel(browser)
+        panels = {"Criteria": criteria, "Summary": SummaryPanel(browser), "Why this rank": why}
         super().__init__(browser, reader, panels)
         self.reader, self.why, self._show_progress = reader, why, show_progress
         self.span_bar = SpanBar(browser, list(reader.texts.values()))
         cast(QBoxLayout, self._content.layout()).addWidget(self.span_bar)
         why.explained.connect(reader.light_up)
+        criteria.matched.connect(reader.mark_criteria)
 
     def scroll_by_page(self, pages: int) -> None:
         self.reader.scroll_by_page(pages)
