@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from picodesk import review as verbs
-from picodesk.domain import UserError, Verdict
+from picodesk.domain import UserError, expand_wildcards, Verdict
 from picodesk.formats import MAPPABLE_FIELDS, UnknownColumns
 from picodesk.report import SourceKind
 from picodesk.review import Review
@@ -50,7 +50,7 @@ def _details(date: datetime | None, strategy_file: Path | None, **texts: str | N
 
 def import_(
     path: ReviewPath,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", callback=expand_wildcards)],
     keep_duplicates: Annotated[bool, typer.Option("--keep-duplicates", help="Group nothing.")] = False,
     adopt_decisions: Annotated[
         bool, typer.Option("--adopt-decisions", help="Take over the files' decisions, reasons and notes.")
