@@ -1,5 +1,6 @@
 """What each field says about a pair: True if it agrees, False if it differs, None if it cannot tell."""
 
+import re
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel, LCSseq
@@ -10,6 +11,10 @@ from ._venues import same_venue
 
 _LONGEST_ISSUE = 200
 _FAR_INTO_A_VOLUME = 20
+# A book's first chapter begins here.
+_OPENING_PAGE = 3
+_MOST_VOLUMES = 10
+_FIGURE = re.compile(r"\d+")
 
 
 @dataclass(slots=True)
@@ -39,19 +44,35 @@ class Evidence:
         return True if shared >= int(0.97 * len(shorter)) else None if shared else False
 
     @property
+    def same_figures(self) -> bool:
+        """Two abstracts written from one template differ in little else."""
+        shorter, longer = sorted((self.first.abstract, self.second.abstract), key=len)
+        return all(figure in longer for figure in _FIGURE.findall(shorter))
+
+    @property
+    def same_edition(self) -> bool:
+        """The same volume, unless it is the "volume 1" that proceedings have every year."""
+        return bool(self.volume) and not (self.conference and (self.first.volume or 0) < _MOST_VOLUMES)
+
+    @property
     def same_place(self) -> bool:
         """The same page of the same volume. Either the volume or the journal's name may be garbled."""
-        if not self.pages:
+        if not self.pages or (self.from_page_one and self.journal is False):
             return False
         if self.volume:
             return self.year is not False or self.journal is not False
         return self.year is not False and (bool(self.journal) or (self.journal, self.volume) == (None, None))
 
     @property
+    def from_page_one(self) -> bool:
+        """As is every article of many journals."""
+        return any(p.pages and p.pages.first == 1 for p in (self.first, self.second))
+
+    @property
     def same_run(self) -> bool:
         """The same first and last of several pages, whatever they are pages of."""
         pages = self.first.pages
-        return pages is not None and pages == self.second.pages and pages.run
+        return bool(self.pages and pages and pages == self.second.pages and pages.run)
 
     @property
     def another_issue(self) -> bool:
@@ -62,13 +83,19 @@ class Evidence:
     @property
     def same_article_pages(self) -> bool:
         """The same run of several pages, which two articles cannot share as letters and abstracts do."""
-        return self.same_place and self.same_run and not self.another_issue
+        is_own = not self.from_page_one or bool(self.doi)
+        return self.same_place and self.same_run and is_own and not self.another_issue
+
+    @property
+    def pinpointed(self) -> bool:
+        """Surely one place in one volume, so that even abstracts that differ are the databases' doing."""
+        return self.same_article_pages and bool(self.doi or (self.journal and self.volume and self.issue))
 
     @property
     def telling_pages(self) -> bool:
         """Pages on which a reprint or a journal version of the paper would not fall as well."""
         pages = self.first.pages
-        if not (pages and self.pages) or pages.first == 1 or self.another_issue:
+        if not (pages and self.pages) or pages.first <= _OPENING_PAGE or self.another_issue:
             return False
         # Some exports give a conference paper's first page alone.
         return self.same_run or bool(self.conference and self.year and pages.first >= _FAR_INTO_A_VOLUME)
@@ -85,6 +112,9 @@ class Evidence:
     @property
     def meeting(self) -> bool:
         """Conference abstracts share pages and DOIs, and one team often presents several alike."""
+        if self.doi and any(p.conference and not p.meeting and p.pages for p in (self.first, self.second)):
+            # The other gives a full paper's number, or its first page alone.
+            return False
         return self.first.meeting or self.second.meeting
 
     @property
@@ -100,7 +130,7 @@ def gather(first: Profile, second: Profile, title: Likeness) -> Evidence:
         pmid=_equal(first.pmid, second.pmid),
         doi=_equal(first.doi, second.doi),
         authors=_same_authors(first.names, second.names),
-        year=_equal(first.year, second.year),
+        year=_same_year(first, second),
         journal=same_venue(first.journal, second.journal),
         volume=_equal(first.volume, second.volume),
         issue=_equal(first.issue, second.issue),
@@ -110,6 +140,12 @@ def gather(first: Profile, second: Profile, title: Likeness) -> Evidence:
 
 def _equal(first: object, second: object) -> bool | None:
     return first == second if first and second else None
+
+
+def _same_year(first: Profile, second: Profile) -> bool | None:
+    if first.held and second.held:
+        return first.held == second.held
+    return _equal(first.year, second.year) or _equal(first.held or first.year, second.held or second.year)
 
 
 def _same_authors(first: tuple[str, ...], second: tuple[str, ...]) -> bool | None:
@@ -137,7 +173,8 @@ def _same_pages(first: Profile, second: Profile) -> bool | None:
     if one is None or other is None:
         return None
     if one.first == other.first:
-        return True
+        # In many proceedings, every paper begins at page 1.
+        return None if one.first == 1 and (first.conference or second.conference) else True
     if max(one.first, other.first) <= min(one.last, other.last) or one.article_number != other.article_number:
         return None
     # Articles in press, and those with a number instead of pages, are often given as starting on page 1.

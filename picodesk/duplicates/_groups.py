@@ -124,7 +124,7 @@ class _Groups:
         if leader in self._witnesses:
             return self._witnesses[leader]
         p = self.profiles[leader]
-        place = (p.journal, p.year, p.volume, p.issue, p.pages)
+        place = (p.journal, p.year, p.volume, p.issue, p.pages, p.conference, p.early_version)
         return {(p.pmid, p.doi, p.registration, p.title, p.names, p.opening, place): p}
 
 

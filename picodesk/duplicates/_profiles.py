@@ -16,6 +16,7 @@ _LONGEST_FIELD = 250
 _LONGEST_ABSTRACT = 5000
 _SHORTEST_ABSTRACT = 50
 _NUMBER = re.compile(r"\d{1,9}")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PAGES = re.compile(
     r"\W*(?:pp?\. |pages? )?([a-z]{0,4})\.?(\d{1,9})([a-z]?)(?:\s*[-‐–—]+\s*[a-z]{0,4}(\d{1,9}))?"
 )
@@ -60,6 +61,8 @@ class Profile:
     # The words of the first authors' names, less initials.
     names: tuple[str, ...]
     year: int | None
+    # The year in a conference's name. Its proceedings may be dated the next.
+    held: int | None
     journal: Venue
     volume: int | None
     issue: int | None
@@ -115,6 +118,7 @@ def read_profile(reference: Reference) -> Profile:
         title=title,
         names=_names(reference.authors),
         year=reference.year,
+        held=_year_held(reference) if conference else None,
         journal=journal,
         volume=volume,
         # Larger values are as often article numbers as issues.
@@ -131,6 +135,11 @@ def read_profile(reference: Reference) -> Profile:
         opening=_letters(opening)[:_SHORTEST_ABSTRACT],
         raw_abstract=reference.abstract,
     )
+
+
+def _year_held(reference: Reference) -> int | None:
+    named = map(int, _YEAR.findall(reference.journal[:_LONGEST_FIELD]))
+    return next((year for year in named if reference.year and 0 <= reference.year - year <= 1), None)
 
 
 def _names(authors: tuple[str, ...]) -> tuple[str, ...]:

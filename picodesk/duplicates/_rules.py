@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ._evidence import Evidence, gather
 from ._profiles import Profile
-from ._titles import Likeness, compare_titles, only_garbled
+from ._titles import Likeness, compare_titles, lacks_subtitle, names_a_version, only_garbled, spelt_alike
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,8 @@ def contradict(pairs: Iterable[tuple[Profile, Profile]]) -> bool:
             "journals": pair.journal,
             "volumes": pair.volume,
             "pages": pair.pages,
+            "year": pair.year,
+            "abstract": pair.abstract,
         }
         agreeing.update(name for name, agrees in fields.items() if agrees)
         if isinstance(judge(first, second), Sure):
@@ -62,10 +64,13 @@ def contradict(pairs: Iterable[tuple[Profile, Profile]]) -> bool:
             first.title.notice != second.title.notice
             or first.registration != second.registration
             or pair.title is Likeness.SIBLING
+            or (pair.journal is None and not pair.doi and _two_versions(pair))
             or (pair.title < Likeness.SAME and pair.abstract is False and not pair.same_article_pages)
         ):
             return True
-        differing.update(_differences(pair), ["authors"] if pair.authors is False else [])
+        differing.update(
+            _differences(pair), (n for n in ("authors", "year", "abstract") if fields[n] is False)
+        )
     # A group may know its proceedings under two names: a record need only agree with one of them.
     return bool(differing - agreeing)
 
@@ -133,21 +138,29 @@ def _judge_same_title(pair: Evidence) -> Judgement:
     if pair.doi:
         return _sure(pair)
     abstract = pair.abstract
+    if not (spelt_alike(pair.first.title, pair.second.title) or abstract or _own_page(pair)):
+        return Doubtful("The titles differ by a letter or a sign, with too little else to compare")
     if pair.same_place:
         # A regular column can keep its title, author and page from one issue to the next.
         column = pair.another_issue and not (pair.same_run and pair.authors and abstract is not False)
         return _but("Same title", ["issues"]) if column else _sure(pair)
     if pair.telling_pages and pair.authors:
         return _sure(pair)
-    if pair.year is False and not pair.volume and not (abstract and _ahead_of_print(pair)):
+    if pair.year is False and not pair.same_edition and not (abstract and _ahead_of_print(pair)):
         return _but("Same title", ["years"])
-    if abstract is False:
+    # Some databases write their own abstracts.
+    one_issue = pair.authors and pair.journal and pair.volume and pair.issue and pair.year
+    if abstract is False and (not one_issue or pair.meeting or pair.conference):
         return _but("Same title", ["abstracts"])
     if versions := _two_versions(pair):
         return Doubtful(f"Same title, but one may be {versions}")
     if abstract or (pair.authors and (pair.year or pair.volume)) or (pair.journal and pair.volume):
         return _sure(pair)
     return Doubtful("Same title, with too little else to compare")
+
+
+def _own_page(pair: Evidence) -> bool:
+    return bool(pair.pages) and not pair.from_page_one
 
 
 def _credited_differently(pair: Evidence) -> bool:
@@ -200,8 +213,10 @@ def _cited_differently(pair: Evidence, differences: list[str]) -> bool:
         witness = pair.abstract or (pair.abstract is None and pair.same_article_pages and pair.journal)
         return bool(differences == ["DOIs"] and pair.same_place and pair.authors and witness)
     if pair.doi and len(differences) == 1 and not pair.meeting:
-        return bool(pair.authors or pair.abstract)
-    if pair.years_apart > 1 or not (pair.authors or (pair.doi and pair.abstract)):
+        return bool(pair.authors or pair.abstract or (pair.authors is None and pair.same_run))
+    if pair.doi and pair.authors and pair.abstract and not pair.meeting:
+        return True
+    if pair.years_apart > 1 or not (pair.authors or (pair.doi and (pair.abstract or pair.same_run))):
         return False
     if pair.doi:
         # Proceedings go by many names and volume numbers, and each database pages them in its own way.
@@ -222,6 +237,7 @@ def _cited_differently(pair: Evidence, differences: list[str]) -> bool:
 def _judge_generic_title(pair: Evidence) -> Judgement:
     """A title like "Editorial" or "Asthma" says little, so the rest must identify the publication."""
     differences = _differences(pair)
+    titles = pair.first.title, pair.second.title
     titled = not (pair.first.title.heading or pair.first.title.notice)
     if differences and pair.authors and (pair.doi or titled) and _cited_differently(pair, differences):
         return _sure(pair)
@@ -229,7 +245,7 @@ def _judge_generic_title(pair: Evidence) -> Judgement:
         differences.append("authors")
     if not pair.doi:
         # An editorial has the same author and pages in issue after issue.
-        recurring = {"issues": not pair.another_issue, "years": pair.year if not pair.volume else None}
+        recurring = {"issues": not pair.another_issue, "years": None if pair.same_edition else pair.year}
         differences += [name for name, same in recurring.items() if same is False and name not in differences]
     if differences:
         likely = pair.doi or (pair.authors and pair.volume and pair.journal and len(differences) == 1)
@@ -241,7 +257,9 @@ def _judge_generic_title(pair: Evidence) -> Judgement:
         return _sure(pair)
     if pair.authors and abstract is not False:
         one_conference = pair.journal and pair.year and pair.first.conference and pair.second.conference
-        if pair.same_place or (titled and one_conference and not pair.meeting):
+        # Each issue may begin with a page 1.
+        one_page = pair.same_place and (_own_page(pair) or pair.issue)
+        if one_page or (titled and one_conference and not pair.meeting and spelt_alike(*titles)):
             return _sure(pair)
     if pair.doi or pair.same_place or abstract or (pair.authors and pair.year):
         return Doubtful("Same short title, with too little else to be sure")
@@ -290,10 +308,7 @@ def _title_variant(pair: Evidence, untitled: bool) -> bool:
         # Each database words a correction's title in its own way.
         return bool(pair.doi and pair.same_place)
     if pair.title is Likeness.EXTENDED or _garbled(pair):
-        if pair.abstract is None:
-            return bool(identified and (pair.title is Likeness.EXTENDED or pair.full_paper))
-        together = pair.doi or pair.same_place or (pair.journal and pair.year and not pair.meeting)
-        return bool(pair.same_article_pages or (pair.abstract and together and not pair.another_issue))
+        return _shortened_or_mistyped(pair, bool(identified))
     if not identified or pair.meeting:
         return False
     # Each database makes its own translation.
@@ -303,6 +318,23 @@ def _title_variant(pair: Evidence, untitled: bool) -> bool:
     if pair.title is Likeness.UNRELATED:
         return bool(pair.doi and pair.abstract)
     return bool(pair.abstract or (pair.doi and pair.same_article_pages and pair.abstract is None))
+
+
+def _shortened_or_mistyped(pair: Evidence, identified: bool) -> bool:
+    """One team's papers can have titles of which one holds the other, so the rest must rule that out."""
+    titles = pair.first.title, pair.second.title
+    if pair.abstract is False:
+        return pair.pinpointed
+    if pair.same_article_pages or (identified and pair.full_paper):
+        return True
+    if names_a_version(*titles):
+        return False
+    if pair.abstract is None:
+        # A DOI can be that of a whole volume, or of a page of letters.
+        is_one_page = any(p.pages and not p.pages.run for p in (pair.first, pair.second))
+        return identified and pair.title is Likeness.EXTENDED and lacks_subtitle(*titles) and not is_one_page
+    together = pair.doi or pair.same_place or (pair.journal and pair.year and not pair.meeting)
+    return bool(together and not pair.another_issue and (pair.doi or pair.same_figures))
 
 
 def _garbled(pair: Evidence) -> bool:

@@ -13,6 +13,7 @@ from picodesk.text import fold
 _LONGEST_TITLE = 1000
 _SPECIFIC_LETTERS = 30
 _SHORTEST_PART = 15
+_CUT_OFF_LETTERS = 70
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+")
 _MARKUP = re.compile(r"</?(?:sup|sub|inf|i|it|b|em|italic|bold|scp)>|\\(?:text[a-z]+|emph|math[a-z]+)|[{}]")
@@ -26,7 +27,15 @@ _SYMBOL_NAMES = re.compile(
     r"|(?:greater|less)[ -]than or equal to|\((?:registered )?trademark\)|(?<=\w) ?\((?:r|tm)\)(?![\w-])"
 )
 _TRADE_MARKS = str.maketrans("", "", "™℠")
-_SUBTITLE = re.compile(r"[:?!.] | [-–—]+ |—")
+_SUBTITLE = re.compile(r"[:?!.] | [-–—/]+ |—| [(\[]")
+# These tell "C++" from "C#", "HER2+" from "HER2-" and "2.5" from "25".
+_SIGNS = re.compile(r"(?<=\w)[+#]+|(?<=\d)[.,](?=\d)")
+# What British and American spelling, and a plural, change.
+_VARYING = re.compile(r"(?<=o)u(?=r)|[ao](?=e)|(?<=l)l|e?s\b")
+_VERSION = re.compile(
+    r"poster|demo|extendedabstract|replicat|revisit|updat|protocol|followup|artifact|artefact|summary"
+    r"|(?:short|extended|full|long)version|workinprogress|doctoral"
+)
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "one": "1", "two": "2", "three": "3", "four": "4"}
 _SHORT_FORMS = {"versus": "vs", **_NUMERALS}
 _OPPOSING = re.compile(r"non?|not|without|anti|un|pre|post|protocol|updated?|revisited|erratum")
@@ -37,6 +46,8 @@ _REMARK = re.compile(
     r"|\[(?:review|see comments?|\d+ refs|abstract|in [a-z]+)\]"
     r"|<original>|(?<=\]) (?:to|la): |\((?:provisional|structured) abstract\)|\(author's transl\)|\(review\)$"
     r"|(?<=\. )\[[a-z, ]{4,30}\]\.?$"
+    # Web of Science takes the kind of paper, printed under its title, for part of that.
+    r"|\bcompleted research(?: (?:full )?paper)?\W*$|\bemergent research forum\b"
 )
 # Long enough to look like the title of one publication, yet printed in every issue.
 _HEADING = re.compile(
@@ -80,6 +91,7 @@ class Title:
     translated: bool
     # The letters before a subtitle, which some publishers leave out.
     main: str
+    signs: str
 
     @property
     def specific(self) -> bool:
@@ -104,7 +116,8 @@ def read_title(title: str) -> Title:
         text = text[: remark.start()]
     bare = _WITHDRAWN.sub("", text)
     words, main = plain_words(bare), plain_words(_SUBTITLE.split(bare, maxsplit=1)[0])
-    return Title(" ".join(words), "".join(words), _notice(text), text.startswith("["), "".join(main))
+    signs = "".join(_SIGNS.findall(bare)).replace(",", ".")
+    return Title(" ".join(words), "".join(words), _notice(text), text.startswith("["), "".join(main), signs)
 
 
 def _notice(text: str) -> str:
@@ -138,6 +151,27 @@ def compare_titles(first: Title, second: Title) -> Likeness:
 def only_garbled(first: Title, second: Title) -> bool:
     """Whether the titles differ only by dropped words and slips of typing, with no word put for another."""
     return all(_garbled(*change) for change in _changes(_telling_words(first), _telling_words(second)))
+
+
+def spelt_alike(first: Title, second: Title) -> bool:
+    """Of titles taken for the same: whether no letter or sign may make one "Iceland" and one "Ireland"."""
+    changes = (
+        _changes(_telling_words(first), _telling_words(second)) if first.letters != second.letters else []
+    )
+    spellings = ({_VARYING.sub("", word.replace("z", "s")) for word in change} for change in changes)
+    return first.signs == second.signs and all(len(each) == 1 for each in spellings)
+
+
+def lacks_subtitle(first: Title, second: Title) -> bool:
+    """Whether one is the other up to its subtitle, or cut off at a limit on length."""
+    shorter, longer = sorted((first, second), key=lambda title: len(title.letters))
+    return shorter.letters == longer.main or len(shorter.letters) >= _CUT_OFF_LETTERS
+
+
+def names_a_version(first: Title, second: Title) -> bool:
+    """Whether what one adds, such as "Poster" or "a replication", makes it a publication of its own."""
+    changes = _changes(_telling_words(first), _telling_words(second))
+    return any(_VERSION.search(one + other) for one, other in changes)
 
 
 def _garbled(first: str, second: str) -> bool:
@@ -180,5 +214,6 @@ def _respelt(first: str, second: str) -> bool:
 def _renumbered(first: str, second: str) -> bool:
     numbers = _NUMBER.findall(first), _NUMBER.findall(second)
     if numbers[0] == numbers[1]:
-        return False
+        # "Part A" and "part B".
+        return len(first) == len(second) == 1
     return all(numbers) or first.startswith("part") or second.startswith("part")

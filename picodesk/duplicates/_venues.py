@@ -27,6 +27,22 @@ _SPONSORS = frozenset({"acm", "ieee", "ifip", "aaai", "ais"})
 _MEETING_WORDS = frozenset({"conference", "conf", "symposium", "symp", "congress", "meeting"})
 # A poster or demonstration often has the title of the same year's paper, in a volume of its own.
 _SIDE_VOLUMES = frozenset({"companion", "adjunct", "extended", "ea", "workshops", "posters", "doctoral"})
+# Words in capitals that name no conference.
+_NOT_ACRONYMS = _SPONSORS | {
+    "usa",
+    "iii",
+    "vii",
+    "viii",
+    "xii",
+    "xiii",
+    "xiv",
+    "lncs",
+    "lnai",
+    "ceur",
+    "spie",
+}
+# A repository's name for the section that holds a paper.
+_SECTION = re.compile(r"(?:all |completed )?(?:research|short|full)(?: in progress)? papers")
 _ACRONYM = re.compile(r"\b[A-Z]{3,8}(?=\b|\d)")
 
 
@@ -44,6 +60,8 @@ class Venue:
 def read_venue(name: str, *, of_conference: bool = False) -> Venue:
     whole = plain_words(name)
     text = " ".join(whole)
+    if _SECTION.fullmatch(text):
+        return read_venue("")
     series = bool(_SERIES.search(text))
     event: tuple[str, ...] = ()
     if of_conference or series or _EVENT.search(text):
@@ -52,7 +70,7 @@ def read_venue(name: str, *, of_conference: bool = False) -> Venue:
     # In a name that is all capitals, only a word on its own can be told for an acronym.
     capitals = _ACRONYM.findall(name) if len(event) == 1 or not name.isupper() else []
     words = tuple(word for word in plain_words(_ASIDE.split(name, maxsplit=1)[0]) if word not in _FILLERS)
-    return Venue(words, event, frozenset(word.lower() for word in capitals) - _SPONSORS, series)
+    return Venue(words, event, frozenset(word.lower() for word in capitals) - _NOT_ACRONYMS, series)
 
 
 @lru_cache(maxsize=50_000)

@@ -58,6 +58,12 @@ def test_exports_that_once_went_wrong(path):
         (NO_DOI, {"pages": "pp. 152-+", "journal": "ICIS 2019: Fortieth Conference"}),
         (UNPAGED, {"journal": "ICIS 2019 Proceedings"}),
         (UNPAGED, {"journal": "Int. Conf. Imag. Syst."}),
+        (UNPAGED, {"journal": f"{PAPER.journal}, ICIS 2019", "year": 2020}),
+        (UNPAGED, {"journal": "Research Papers"}),
+        (UNPAGED, {"title": f"{TITLE} Completed Research Paper"}),
+        (UNPAGED, {"title": TITLE.replace("couriers", "courier")}),
+        (replace(PAPER, pages="1-27"), {"pages": "158"}),
+        (PAPER, {"authors": (), "journal": "Sound and Speech"}),
         (UNPAGED, {"journal": "2019 IEEE International Conference on Imaginary Systems (ICIS)"}),
         (UNPAGED, {"journal": "ACM International Conference Proceeding Series", "volume": "Part F1481"}),
         (UNPAGED, {"journal": "", "publication_types": ()}),
@@ -91,6 +97,73 @@ def test_databases_cite_one_conference_paper_differently(base, changes):
 def test_another_version_of_a_paper_is_never_grouped_with_it(base, changes):
     base = replace(base, abstract=ABSTRACT)
     assert outcome(base, replace(base, **changes)) != "grouped"
+
+
+FROM_ONE = replace(NO_DOI, pages="1-6")
+IN_JOURNAL = replace(COLUMN, title=TITLE, issue="2", pages="")
+LONGER = f"{TITLE} in winter"
+OTHER_ABSTRACT = (
+    "Ferries carry radios that nobody patches. We train a small network on their traffic and show that "
+    "it finds nine in ten attacks, at a cost that a harbour master can bear for years."
+)
+TOLD, TOLD_OTHERWISE = {"abstract": ABSTRACT}, {"abstract": OTHER_ABSTRACT}
+# One team's papers, as a base and what each of two changes in it.
+SIBLINGS = {
+    "every paper starts at page 1": (FROM_ONE, {}, {"title": LONGER}),
+    "page 1 and a word put in": (FROM_ONE, {}, {"title": TITLE.replace("rest", "paid rest")}),
+    "page 1 of two conferences": (FROM_ONE, TOLD, TOLD_OTHERWISE | {"journal": ""}),
+    "page 1 of a journal": (replace(IN_JOURNAL, pages="1-12"), {}, {"title": "[A study of ferries]"}),
+    "a book's first chapter": (
+        replace(NO_DOI, pages="3-14", journal="Lecture Notes in Computer Science"),
+        {"volume": "111"},
+        {"volume": "122", "year": 2020},
+    ),
+    "volume 1 of each year": (replace(UNPAGED, volume="1"), {}, {"year": 2020}),
+    "same pages, no issue": (
+        replace(IN_JOURNAL, pages="42-47"),
+        TOLD | {"issue": ""},
+        TOLD_OTHERWISE | {"title": LONGER},
+    ),
+    "one letter": (UNPAGED, {"title": f"{TITLE} in Ireland"}, {"title": f"{TITLE} in Iceland"}),
+    "one letter of a short title": (UNPAGED, {"title": "Rest in Ireland"}, {"title": "Rest in Iceland"}),
+    "a sign": (UNPAGED, {"title": f"{TITLE} in C++"}, {"title": f"{TITLE} in C#"}),
+    "a decimal point": (UNPAGED, {"title": f"{TITLE} at 2.5 GHz"}, {"title": f"{TITLE} at 25 GHz"}),
+    "a poster": (UNPAGED, TOLD, TOLD | {"title": f"Poster: {TITLE}"}),
+    "a replication": (UNPAGED, TOLD, TOLD | {"title": f"{TITLE}: a replication"}),
+    "lettered parts": (UNPAGED, TOLD | {"title": f"{TITLE}, part A"}, TOLD | {"title": f"{TITLE}, part B"}),
+    "the volume's DOI": (replace(PAPER, pages=""), {}, {"title": LONGER}),
+    "one template": (
+        UNPAGED,
+        {"abstract": f"{ABSTRACT} {OTHER_ABSTRACT} Of 40, 12 slept."},
+        {"abstract": f"{ABSTRACT} {OTHER_ABSTRACT} Of 52, 31 slept.", "title": LONGER},
+    ),
+    "one country": (UNPAGED, {"journal": "Conference on Boats, USA"}, {"journal": "Symposium on Nets, USA"}),
+    "a column's page 1": (replace(COLUMN, title="Editorial"), {"issue": "1"}, {}),
+}
+
+
+@pytest.mark.parametrize(("base", "one", "other"), SIBLINGS.values(), ids=SIBLINGS)
+def test_one_teams_papers_are_never_grouped(base, one, other):
+    assert outcome(replace(base, **one), replace(base, **other)) != "grouped"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "sparse"),
+    [
+        (TOLD, TOLD_OTHERWISE, {}),
+        (TOLD, TOLD | {"year": 2020}, TOLD | {"year": None}),
+        (
+            TOLD | {"journal": "", "publication_types": ("Thesis",)},
+            TOLD,
+            TOLD | {"journal": "", "publication_types": ()},
+        ),
+    ],
+)
+def test_a_sparse_record_does_not_chain_two_papers_together(one, other, sparse):
+    papers = [replace(UNPAGED, **changes) for changes in (one, other, sparse)]
+    for order in permutations(range(3)):
+        groups = find_duplicates([papers[at] for at in order]).groups
+        assert not any({order.index(0), order.index(1)} <= set(group) for group in groups)
 
 
 @pytest.mark.parametrize("title", ["Editorial", "Message from the editors of Harbour Medicine"])
