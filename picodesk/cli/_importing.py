@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from picodesk import review as verbs
-from picodesk.domain import UserError, expand_wildcards, Verdict
+from picodesk.domain import UserError, Verdict, expand_wildcards
 from picodesk.formats import MAPPABLE_FIELDS, UnknownColumns
 from picodesk.report import SourceKind
 from picodesk.review import Review
