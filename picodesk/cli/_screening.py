@@ -14,10 +14,17 @@ from picodesk.review import Review, Route
 from picodesk.review._full_text.indexing import index_pdfs
 from picodesk.review._handing_in.reporting import full_text_status
 from picodesk.review._screening.deciding import full_text_warning
+from picodesk.review._screening.lists import in_model_order
 from picodesk.review._screening.undoing import undo_or_redo
-from picodesk.review._searching.matching import uses_pdfs
+from picodesk.review._searching.matching import unseen, uses_pdfs
+from picodesk.review._searching.searching import run_search
 
 from ._terminal import AsJson, ReviewPath, open_review, print_records, progress_bar, say
+
+Synonyms = Annotated[
+    bool,
+    typer.Option("--synonyms", help="Also find other spellings, names, abbreviations and narrower terms."),
+]
 
 
 class Device(StrEnum):
@@ -48,7 +55,7 @@ def tag(
     )
 
 
-def search_ids(review: Review, query: str) -> list[int]:
+def search_ids(review: Review, query: str, *, synonyms: bool = False) -> list[int]:
     try:
         tree = verbs.parse_search(query)
     except QueryError as error:
@@ -62,18 +69,30 @@ def search_ids(review: Review, query: str) -> list[int]:
             verbs.classify_designs(review, progress=progress)
         if uses_pdfs(tree):
             index_pdfs(review, progress=progress)
-    found = verbs.listing(review, query=query)
-    if untagged := found.unseen.get("tagged"):
+    found = run_search(review, query, synonyms=synonyms)
+    for term in found.terms:
+        if added := [f"{each.label} ({each.references})" for each in term.added if not each.is_dropped]:
+            say(f"{term.text} also finds: {', '.join(added)}")
+        if term.senses:
+            say(f"{term.text} has several meanings here: {', '.join(sense for sense, _ in term.senses)}")
+    for cut in found.cuts:
+        say(cut)
+    if found.suggestion:
+        say(f"Did you mean: {found.suggestion}")
+    if untagged := unseen(review, found.tree).get("tagged"):
         say(f"{untagged} references are not tagged yet, so this search cannot see them. Run picodesk tag.")
-    return found.ids
+    return in_model_order(review, found.ids)
 
 
 def search(
-    path: ReviewPath, query: Annotated[str, typer.Argument(metavar="QUERY")], as_json: AsJson = False
+    path: ReviewPath,
+    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    as_json: AsJson = False,
+    synonyms: Synonyms = False,
 ) -> None:
     """List the references that match, as in: P:migraine I:sumatriptan O:"pain relief"."""
     with open_review(path) as review:
-        ids = search_ids(review, query)
+        ids = search_ids(review, query, synonyms=synonyms)
         print_records(review, ids, as_json)
     say(f"{len(ids)} found")
 

@@ -16,7 +16,7 @@ SPAN_FIELDS = tuple(
     for suffix in ("", *(f".{name}" for name in types))
 )
 # The index numbers these, so a new one goes last.
-WORD_FIELDS = (*TEXT_FIELDS, *SPAN_FIELDS, "fulltext")
+WORD_FIELDS = (*TEXT_FIELDS, *SPAN_FIELDS, "fulltext", "registration")
 PROPERTIES = ("decision", "reason", "note", "tag", "source", "doi", "pmid", "id", "has")
 RANGES = ("year", "n", "design")
 
@@ -31,6 +31,7 @@ _OTHER_NAMES: dict[Fields, str] = {
     ("I.control",): "C control controls comparator comparators comparison comparisons",
     ("title",): "ti",
     ("abstract",): "ab",
+    ("registration",): "registration trial-number secondary-source-id",
     ("fulltext",): "fulltext full-text pdf",
     ("title", "abstract"): "tiab title/abstract",
     ("title", "abstract", "keyword"): "tw mp text-word text-words",

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from picodesk.domain import Reference, Span, TextField
-from picodesk.text import SEARCH_WORD, spelling
+from picodesk.text import SEARCH_WORD, spelling, stem
 
 from ._fields import span_field
 from ._tree import Node, Text, Word, Words, sought
@@ -13,24 +13,28 @@ from ._words import matches
 Stretch = tuple[int, int]
 
 
-def search_hits(tree: Node, reference: Reference, spans: Sequence[Span], field: TextField) -> list[Stretch]:
+def search_hits(
+    tree: Node, reference: Reference, spans: Sequence[Span], field: TextField, ref_id: int = 0
+) -> list[Stretch]:
     """In code points, in order; they may overlap. `O:pain` marks "pain" only inside an outcome."""
-    text, wanted = reference.text(field), set(sought(tree))
-    extents: list[tuple[str, int, int]] = [(field, 0, len(text))]
-    extents += [(span_field(span), span.start, span.end) for span in spans if span.field == field]
-    hits: set[Stretch] = set()
-    for name, start, end in extents:
-        if here := [leaf for leaf in wanted if name in leaf.fields]:
-            passage = _Passage(text, start, end)
+    text = reference.text(field)
+    whole = _Passage(text, 0, len(text))
+    wanted = whole.may_hold(tree, ref_id)
+    hits = {hit for leaf in wanted if field in leaf.fields for hit in whole.hits(leaf)}
+    for span in spans:
+        if span.field == field and (here := [leaf for leaf in wanted if span_field(span) in leaf.fields]):
+            passage = _Passage(text, span.start, span.end)
             hits.update(hit for leaf in here for hit in passage.hits(leaf))
     return sorted(hits)
 
 
-def pdf_hits(tree: Node, text: str) -> list[Stretch]:
+def pdf_hits(tree: Node, text: str, ref_id: int = 0) -> list[Stretch]:
     """Where the `fulltext:` words of a search are in the text of a page."""
-    wanted = [leaf for leaf in sought(tree) if "fulltext" in leaf.fields]
-    passage = _Passage(text, 0, len(text) if wanted else 0)
-    return sorted({hit for leaf in wanted for hit in passage.hits(leaf)})
+    if not any("fulltext" in leaf.fields for leaf in sought(tree)):
+        return []
+    page = _Passage(text, 0, len(text))
+    wanted = (leaf for leaf in page.may_hold(tree, ref_id) if "fulltext" in leaf.fields)
+    return sorted({hit for leaf in wanted for hit in page.hits(leaf)})
 
 
 def term_hits(phrases: Sequence[Words], text: str) -> list[Stretch]:
@@ -43,13 +47,27 @@ def term_hits(phrases: Sequence[Words], text: str) -> list[Stretch]:
 
 class _Passage:
     def __init__(self, text: str, start: int, end: int) -> None:
+        self._text = text
         self._words = list(SEARCH_WORD.finditer(text, start, end))
         self._by_spelling: dict[str, list[int]] = {}
         for at, word in enumerate(self._words):
             self._by_spelling.setdefault(spelling(word[1]), []).append(at)
+        self._by_stem: dict[str, set[int]] = {}
+        for spelled, places in self._by_spelling.items():
+            self._by_stem.setdefault(stem(spelled), set()).update(places)
         self._known: dict[Word, set[int]] = {}
 
+    def may_hold(self, tree: Node, ref_id: int) -> list[Text]:
+        """With synonyms a search has hundreds of terms, and few are in any one text."""
+        return [
+            leaf
+            for leaf in sought(tree)
+            if (leaf.only is None or ref_id in leaf.only) and self._places(leaf.phrases[0][0])
+        ]
+
     def _places(self, word: Word) -> set[int]:
+        if word.ending is None:
+            return self._by_stem.get(word.text, set())
         if word not in self._known:
             fitting = (places for spelled, places in self._by_spelling.items() if matches(word, spelled))
             self._known[word] = set().union(*fitting)
@@ -73,7 +91,10 @@ class _Passage:
             if all(_any_between(starts, last - reach, last) for _, starts, reach in found)
         ]
         for phrase, starts, reach in found:
-            yield from (self.stretch(at, phrase) for at in starts if _any_between(lasts, at, at + reach))
+            stretches = (self.stretch(at, phrase) for at in starts if _any_between(lasts, at, at + reach))
+            # Where ALL is a leukaemia, "all" is still just a word.
+            is_short_form = leaf.only is not None and len(leaf.phrases) == 1
+            yield from (s for s in stretches if not is_short_form or not self._text[s[0] : s[1]].islower())
 
 
 def _any_between(rising: list[int], low: int, high: int) -> bool:

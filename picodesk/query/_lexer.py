@@ -24,6 +24,7 @@ _DATE_TAG = r"\[(?:dp|pdat|date - publication|publication date)\]"
 _DATES = rf"{_DATE}(?:{_DATE_TAG})?\s*:\s*{_DATE}{_DATE_TAG}"
 _TOKEN = re.compile(
     rf"""(?P<open>\() | (?P<close>\))
+    | (?P<exact>(?<![^\s(:])=(?=[^\W\d]|[(*{QUOTES}]))
     | (?P<dates>(?-x:{_DATES}))
     | (?:(?P<tags>(?-x:{_TAGS})) | (?P<heading>(?-x:{_HEADING}))) (?:\s*\[[^\[\]]*\])?
     | (?<=[{QUOTES}])~(?P<distance>[0-9]{{1,4}}){_END}
@@ -59,6 +60,7 @@ class Token:
     position: int
     # Only Ovid and its like write this, and there words side by side are a phrase.
     is_ovid: bool = False
+    is_exact: bool = False
 
 
 def tokens(query: str) -> Iterator[Token]:

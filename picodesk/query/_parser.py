@@ -20,7 +20,7 @@ MAX_TURNS = 100
 MAX_TERMS = 2000
 
 _TERMS = ("word", "phrase", "doi")
-_STARTS_TERM = (*_TERMS, "compare", "field", "open", "NOT")
+_STARTS_TERM = (*_TERMS, "compare", "exact", "field", "open", "NOT")
 # PubMed's [tiab:~2] and [mh:noexp].
 _SUFFIX = re.compile(r"(.*?)(?::~([0-9]{1,4})|:\s?noexp)?", re.IGNORECASE | re.DOTALL)
 # As in PubMed, a pasted list of PMIDs means any of them.
@@ -32,6 +32,7 @@ class _Scope(NamedTuple):
     depth: int = 0
     # Whether words side by side are a phrase, and not joined by AND.
     phrasing: bool = False
+    is_exact: bool = False
 
 
 def parse(query: str, designs: Collection[str]) -> Node:
@@ -105,7 +106,10 @@ class _Parser:
         return Not(node) if negated else node
 
     def _term(self, scope: _Scope) -> Node:
-        if field := self._take("field"):
+        # Both =I:aspirin and I:=aspirin.
+        before, field, after = self._take("exact"), self._take("field"), self._take("exact")
+        scope = scope._replace(is_exact=scope.is_exact or bool(before or after))
+        if field:
             scope = scope._replace(fields=named_fields(field.text, field.position))
         if self._next.kind == "open":
             return self._group(scope)
@@ -120,7 +124,7 @@ class _Parser:
         within = int(distance.text) if distance else within
         if suffix and fields == ("keyword",):
             token = replace(token, text=_heading(token.text))
-        node = leaf(token, fields, self._designs)
+        node = leaf(replace(token, is_exact=scope.is_exact), fields, self._designs)
         if within is None or not isinstance(node, Text):
             return node
         # "a b c"~2, like PubMed's "a b c"[tiab:~2], counts only the words that are not in the phrase.

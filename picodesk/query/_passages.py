@@ -1,8 +1,9 @@
 """What the index holds of a reference: passages that no phrase may cross, and terms for the facets."""
 
+import re
 from collections.abc import Sequence
 
-from picodesk.domain import Reference, Span
+from picodesk.domain import Reference, Span, find_registrations
 from picodesk.text import STOP_WORDS, spellings, stem
 
 from ._fields import span_field
@@ -13,6 +14,7 @@ Passage = tuple[str, list[str]]
 _NOT_A_TOPIC = ("sample-size", "age", "sex")
 # Every population is one of these.
 _ANYONE = frozenset(map(stem, ["patient", "subject", "participant", "people", "person", "individual"]))
+_MAY_HOLD_A_NUMBER = re.compile(r"\d{5}|\d{4}/\d\d|(?:NTR|PER-|RBR-) ?\d", re.IGNORECASE)
 _MOST_TERM_WORDS = 6
 _LONGEST_TERM = 80
 
@@ -32,6 +34,15 @@ def text_passages(reference: Reference) -> list[Passage]:
         "author": reference.authors,
     }
     return [(field, spellings(text)) for field, values in texts.items() for text in values]
+
+
+def registration_passages(reference: Reference) -> list[Passage]:
+    """The trial numbers that it is registered under or cites."""
+    places = [reference.title, reference.abstract, reference.url, reference.journal, *reference.authors[:1]]
+    places += [value for _, value in reference.identifiers]
+    # Looking for every register's prefix is slow, and each number has a run of digits.
+    cited = find_registrations(" ".join(place for place in places if _MAY_HOLD_A_NUMBER.search(place)))
+    return [("registration", spellings(number)) for number in {reference.registration, *cited} - {""}]
 
 
 def span_passages(reference: Reference, spans: Sequence[Span]) -> list[Passage]:

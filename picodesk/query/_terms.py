@@ -3,13 +3,16 @@
 import math
 import re
 from collections.abc import Collection
+from dataclasses import replace
+
+from picodesk.domain import find_registrations
 
 from ._errors import QueryError, unknown
 from ._fields import ANYWHERE, PROPERTIES, Fields
 from ._lexer import Token
 from ._limits import bounded
-from ._tree import TRUNCATED, Node, Or, Property, Range, Text, Word
-from ._words import query_words
+from ._tree import TRUNCATED, Node, Or, Property, Range, Text
+from ._words import LOOSE_STAR, query_words
 
 LIKELY = 0.5
 
@@ -41,22 +44,31 @@ def leaf(token: Token, fields: Fields, designs: Collection[str]) -> Node:
         return _design(value, token, designs)
     if field in PROPERTIES:
         return _property(field, value, token)
+    if fields in (ANYWHERE, ("registration",)) and (number := _registration(value)):
+        known = _phrase(replace(token, text=number), ("registration",))
+        return Or((_phrase(token, fields), known)) if fields == ANYWHERE else known
     if fields == ANYWHERE and re.fullmatch(r"[0-9]{6,9}", value):
         return Or((_phrase(token, fields), Property("pmid", value)))
     return _phrase(token, fields)
 
 
+def _registration(value: str) -> str:
+    """The value in the register's own spelling, if it is a trial's number and no more."""
+    numbers = find_registrations(value)
+    return numbers[0] if len(numbers) == 1 and len(value) <= len(numbers[0]) + len("EudraCT") else ""
+
+
 def _phrase(token: Token, fields: Fields) -> Text:
-    if misplaced := re.search(r"(?<![^\s\-/(])\*", token.text):
+    if misplaced := LOOSE_STAR.search(token.text):
         place = token.position + misplaced.start() + (token.kind == "phrase")
-        raise QueryError("A * needs letters before it, as in random*.", place)
+        raise QueryError("A * needs letters before it or three after it, as in random* or *triptan.", place)
     # A name has no inflections: Williams is not William.
-    words = query_words(token.text, inflected=fields != ("author",))
+    words = query_words("=" * token.is_exact + token.text, inflected=fields != ("author",))
     if not words:
         raise QueryError("There is no word to search for here.", token.position)
     if fields == ("author",) and len(words) > 1 and len(words[-1].text) == 1:
         # An initial also stands for the name in full, and for further initials.
-        words = (*words[:-1], Word(words[-1].text, TRUNCATED))
+        words = (*words[:-1], replace(words[-1], ending=TRUNCATED))
     return bounded(Text(fields, (words,)), token.position)
 
 

@@ -1,6 +1,6 @@
 """The parsed form of a search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 TRUNCATED = ".*"
 
@@ -11,6 +11,10 @@ class Word:
 
     text: str
     ending: str | None = None
+    # As it was typed, with its capitals and wildcards.
+    typed: str = field(default="", compare=False)
+    # Neither synonyms nor inflections are wanted.
+    is_exact: bool = field(default=False, compare=False)
 
 
 Words = tuple[Word, ...]
@@ -23,6 +27,8 @@ class Text:
     fields: tuple[str, ...]
     phrases: tuple[Words, ...]
     within: int = 0
+    # With an abbreviation in it, the references in which that has the meaning sought.
+    only: frozenset[int] | None = None
 
 
 @dataclass(frozen=True, slots=True)

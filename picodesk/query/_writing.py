@@ -7,7 +7,7 @@ from picodesk.text import SEARCH_WORD
 
 from ._lexer import QUOTES
 from ._limits import MAX_PHRASE_WORDS
-from ._words import WILDCARD
+from ._words import LEADING_STAR, WILDCARD
 
 _QUOTE = re.compile(f"[{QUOTES}]")
 # A quoted phrase is kept whole, whatever it holds.
@@ -21,7 +21,7 @@ def phrase_query(field: str, text: str) -> str:
     if not words:
         return ""
     plain = re.sub(r"[*?#$]", " ", text[words[0].start() : words[-1].end()])
-    return f"{field}:{_quoted(plain)}"
+    return f"{field}:{quoted(plain)}"
 
 
 def form_query(boxes: Mapping[str, str]) -> str:
@@ -29,17 +29,17 @@ def form_query(boxes: Mapping[str, str]) -> str:
     parts = []
     for field, text in boxes.items():
         typed = [term for term in _ALTERNATIVE.findall(text) if term not in ("OR", "or")]
-        terms = [_quoted(_without_loose_wildcards(term)) for term in typed if SEARCH_WORD.search(term)]
+        terms = [quoted(_without_loose_wildcards(term)) for term in typed if SEARCH_WORD.search(term)]
         if terms:
             parts.append(f"{field}:({' OR '.join(terms)})" if len(terms) > 1 else f"{field}:{terms[0]}")
     return " ".join(parts)
 
 
 def _without_loose_wildcards(text: str) -> str:
-    return re.sub(rf"(?<![\w*?#$])(?:{WILDCARD.pattern})+", " ", text)
+    return re.sub(rf"(?!{LEADING_STAR})(?<![\w*?#$])(?:{WILDCARD.pattern})+", " ", text)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     text = " ".join(_QUOTE.sub(" ", text).split())
     is_operator = re.fullmatch(r"(?i)and|or|not|near|next|adj\d*", text)
-    return text if re.fullmatch(r"\w[\w-]*\*?", text) and not is_operator else f'"{text}"'
+    return text if re.fullmatch(r"(?:\*(?=\w{3}))?\w[\w-]*\*?", text) and not is_operator else f'"{text}"'

@@ -8,14 +8,26 @@ from typing import Literal, NamedTuple
 from sqlite_utils import Database
 
 from picodesk.domain import Element, Reference, Span
-from picodesk.query import facet_terms, sample_size, span_passages, spellings, text_passages
+from picodesk.query import (
+    facet_terms,
+    registration_passages,
+    sample_size,
+    span_passages,
+    spellings,
+    text_passages,
+)
+from picodesk.vocabulary import abbreviations
 
 from ._connection import Connection, id_list, insert_rows
 from ._errors import damaged
-from ._index import Indexed, add_passages
+from ._glossary import PASSAGE_BITS
+from ._index import INDEX_VERSION, Indexed, add_passages
+from ._lexicon import LONG_FORM
 
 Part = Literal["text", "spans", "designs", "corrections", "fulltext"]
 _IN = "IN (SELECT value FROM json_each(?))"
+_WORD_PLACES = range(60_000)
+_NAME_PLACES = range(60_000, 1 << PASSAGE_BITS)
 
 
 class Scores(NamedTuple):
@@ -43,10 +55,28 @@ class Derived:
         return dict(self._connection.gathered(sql, part))
 
     def save_text_index(self, stamp: str, references: Mapping[int, Reference]) -> None:
-        indexed = {id_: Indexed(text_passages(reference)) for id_, reference in references.items()}
+        """Words that are indexed already stay, and gain their names, since no row can be deleted."""
+        sql = "SELECT ref_id, id FROM index_entries WHERE part = 'text' AND stamp = ? AND ref_id " + _IN
+        is_upgrade = stamp != INDEX_VERSION
+        kept = dict(self._connection.rows(sql, INDEX_VERSION, id_list(references))) if is_upgrade else {}
+        fresh = {id_: reference for id_, reference in references.items() if id_ not in kept}
+        words = {id_: [Indexed(text_passages(reference), _WORD_PLACES)] for id_, reference in fresh.items()}
+        names = {id_: _names(reference) for id_, reference in references.items()}
         with self._connection.writing() as database:
-            entries = _enter(database, "text", stamp, references)
-            add_passages(database, [(entry, indexed[id_]) for id_, entry in entries.items()])
+            restamp = "UPDATE index_entries SET stamp = ? WHERE id = ? AND stamp = ?"
+            entries = {
+                id_: entry
+                for id_, entry in kept.items()
+                if database.execute(restamp, (stamp, entry, INDEX_VERSION)).rowcount
+            } | _enter(database, "text", stamp, fresh)
+            parts = {entry: [*words.get(id_, ()), names[id_].indexed] for id_, entry in entries.items()}
+            add_passages(database, [(entry, part) for entry in sorted(parts) for part in parts[entry]])
+            rows = [
+                ((entry << PASSAGE_BITS) + place, *pair)
+                for id_, entry in entries.items()
+                for place, pair in zip(_NAME_PLACES, names[id_].abbreviations.items(), strict=False)
+            ]
+            insert_rows(database, "abbreviations", "passage, short, long", rows)
 
     def save_pdf_index(self, ref_id: int, stamp: str, pages: Sequence[str]) -> None:
         """With no stamp, the reference no longer has a PDF."""
@@ -159,6 +189,17 @@ class Derived:
                 raise damaged(self._connection.path, error) from error
             return Scores(mode, decided, dict(pairs))
         return Scores("random", 0, {})
+
+
+class _Names(NamedTuple):
+    abbreviations: dict[str, str]
+    indexed: Indexed
+
+
+def _names(reference: Reference) -> _Names:
+    found = abbreviations([reference.title, reference.abstract, *reference.keywords])
+    long_forms = [(LONG_FORM, spellings(long)) for long in found.values()]
+    return _Names(found, Indexed(long_forms + registration_passages(reference), _NAME_PLACES))
 
 
 class _Prepared(NamedTuple):

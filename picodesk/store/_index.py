@@ -1,46 +1,36 @@
 """The full-text index.
 
-Each passage (a title, an author, a span) is one FTS5 row, so no phrase can cross two. A word is indexed as
-`field·stem·ending`: a prefix of that finds every inflection, and a shorter one finds a truncated word.
-The table keeps no content, so rows cannot be deleted: they lapse when their entry is replaced.
+Each passage (a title, an author, a span) is one FTS5 row, so no phrase can cross two. The table keeps no
+content, so rows cannot be deleted: they lapse when their entry is replaced.
 """
 
 import json
-from collections.abc import Iterable, Sequence, Set
-from functools import lru_cache
-from itertools import product
-from math import prod
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from picodesk.domain import UserError
-from picodesk.query import TRUNCATED, WORD_FIELDS, Passage, Text, Word, matches, stem
+from picodesk.query import Passage, Text, Word, stem
 
 from ._connection import Connection, id_list
+from ._glossary import PASSAGE_BITS, Glossary
+from ._lexicon import CODES, Lexicon, token
 
 # Raise this when words are cut or stemmed differently: every review is then indexed afresh.
 INDEX_VERSION = "1"
+# A text with this stamp has its abbreviations and registration numbers too.
+TEXT_VERSION = f"{INDEX_VERSION}+names"
 
-# FTS5's ascii tokenizer keeps every non-ASCII character inside a token, and no word contains this one.
-_DOT = "·"
-_CODES = {field: f"{number}{_DOT}" for number, field in enumerate(WORD_FIELDS)}
-_PASSAGE_BITS = 16
-_MOST_SPELLINGS = 500
-_WORDS_IN_A_READ = 50
 # Up to this many references, it pays to have SQLite drop the other rows.
 _FEW = 500
 _MATCH = (
     "SELECT json_group_array(ref_id) FROM passages CROSS JOIN index_entries "
-    f"ON id = passages.rowid >> {_PASSAGE_BITS} WHERE passages MATCH ?"
+    f"ON id = passages.rowid >> {PASSAGE_BITS} WHERE passages MATCH ?"
 )
 _MATCH_AMONG = (
-    f"{_MATCH} AND passages.rowid >> {_PASSAGE_BITS} IN (SELECT id FROM index_entries "
+    f"{_MATCH} AND passages.rowid >> {PASSAGE_BITS} IN (SELECT id FROM index_entries "
     "WHERE part IN ('text', 'spans', 'fulltext') AND ref_id IN (SELECT value FROM json_each(?)))"
 )
-
-# A token, with "*" if it is only a token's start.
-_Token = tuple[str, str]
 
 
 class Tagged(NamedTuple):
@@ -50,27 +40,22 @@ class Tagged(NamedTuple):
     terms: dict[str, str]
 
 
-@lru_cache(maxsize=100_000)
-def _token(spelling: str) -> str:
-    return f"{stem(spelling)}{_DOT}{spelling.removeprefix(stem(spelling))}"
-
-
 class Indexed:
-    """Passages made ready before a transaction begins, to keep it short."""
+    """Passages made ready before a transaction begins, to keep it short. Each has a place in its entry."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        rows = [
-            _CODES[field] + f" {_CODES[field]}".join(map(_token, words))
-            for field, words in passages[: 1 << _PASSAGE_BITS]
+    def __init__(self, passages: Sequence[Passage], places: range = range(1 << PASSAGE_BITS)) -> None:
+        rows = {
+            place: CODES[field] + f" {CODES[field]}".join(map(token, words))
+            for place, (field, words) in zip(places, passages, strict=False)
             if words
-        ]
+        }
         self.rows = json.dumps(rows, ensure_ascii=False)
         self.spellings: set[str] = set().union(*(words for _, words in passages))
 
 
 def add_passages(database: Database, entries: Sequence[tuple[int, Indexed]]) -> None:
     database.conn.executemany(
-        f"INSERT INTO passages (rowid, words) SELECT (? << {_PASSAGE_BITS}) + key, value FROM json_each(?)",
+        f"INSERT INTO passages (rowid, words) SELECT (? << {PASSAGE_BITS}) + key, value FROM json_each(?)",
         [(entry_id, indexed.rows) for entry_id, indexed in entries],
     )
     spellings: set[str] = set().union(*(indexed.spellings for _, indexed in entries))
@@ -84,27 +69,29 @@ class Index:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._covered: dict[str, tuple[object, frozenset[int]]] = {}
+        self.glossary = Glossary(connection)
 
-    def matching(self, leaf: Text, among: Set[int]) -> set[int]:
-        """Those of `among` that match. Each read is short, so that a decision never waits for a search."""
-        choices = [[self._tokens(word) for word in phrase] for phrase in leaf.phrases]
-        if prod(len(tokens) for phrase in choices for tokens in phrase) > _MOST_SPELLINGS:
-            raise UserError(
-                f"A term's wildcards stand for more than {_MOST_SPELLINGS:,} spellings. "
-                "Type more of its letters."
-            )
-        sql, narrowing = (_MATCH_AMONG, [id_list(among)]) if len(among) <= _FEW else (_MATCH, [])
-        step = max(1, _WORDS_IN_A_READ // sum(map(len, choices)))
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self._connection)
+
+    def matching(self, leaf: Text, among: Set[int], lexicon: Lexicon | None = None) -> set[int]:
+        """Those of `among` that match. The terms of one search can share a `lexicon`."""
+        lexicon, among = lexicon or self.lexicon(), among if leaf.only is None else leaf.only & among
+        is_few = len(among) <= _FEW and leaf.only is None
+        sql, narrowing = (_MATCH_AMONG, [id_list(among)]) if is_few else (_MATCH, [])
         found: set[int] = set()
         for field in leaf.fields:
-            expressions = list(_expressions(_CODES[field], choices, leaf.within))
-            for start in range(0, len(expressions), step):
+            for any_of in lexicon.reads(field, leaf.phrases, leaf.within):
                 if len(found) < len(among):
-                    any_of = " OR ".join(expressions[start : start + step])
-                    found.update(
-                        filter(among.__contains__, self._connection.gathered(sql, any_of, *narrowing))
-                    )
+                    ids = self._connection.gathered(sql, any_of, *narrowing)
+                    found.update(filter(among.__contains__, ids))
         return found
+
+    def occurs_more(self, times: int, word: Word, lexicon: Lexicon) -> bool:
+        """In the abstracts. It is quick, since it counts no further."""
+        sql = "SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT ?)"
+        reads = lexicon.reads("abstract", [(word,)])
+        return any(self._connection.value(sql, any_of, times + 1) > times for any_of in reads)
 
     def covered(self, part: str) -> frozenset[int]:
         """The references that have this part, read again only when an entry has come or gone."""
@@ -117,21 +104,6 @@ class Index:
             known = self._covered[part] = state, frozenset(self._connection.gathered(sql, part))
         return known[1]
 
-    def _tokens(self, word: Word) -> list[_Token]:
-        """Each token that the word may be."""
-        if word.ending is None:
-            return [(word.text + _DOT, "*")]
-        if not word.ending:
-            return [(_token(word.text), "")]
-        sql = "SELECT json_group_array(spelling) FROM vocabulary WHERE spelling >= ?1 AND spelling < ?2"
-        bounds = word.text, word.text + "\U0010ffff"
-        if word.ending != TRUNCATED:
-            spellings = self._connection.gathered(sql, *bounds)
-            return [(_token(spelling), "") for spelling in spellings if matches(word, spelling)]
-        # "studie*" finds "studies", whose stem does not start that way.
-        others = self._connection.gathered(f"{sql} AND NOT (stem >= ?1 AND stem < ?2)", *bounds)
-        return [(word.text, "*"), *((_token(spelling), "") for spelling in others)]
-
     def tagged_since(self, entry: int, limit: int) -> list[Tagged]:
         """The facet terms of the taggings after `entry`, oldest first."""
         rows = self._connection.gathered(
@@ -142,13 +114,3 @@ class Index:
             limit,
         )
         return sorted(Tagged(*row) for row in rows)
-
-
-def _expressions(code: str, choices: list[list[list[_Token]]], within: int) -> Iterable[str]:
-    """Of ASCII, tokens hold only letters and digits, so nothing that a user typed can be syntax."""
-    phrases = [
-        [" + ".join(f'"{code}{token}"{star}' for token, star in tokens) for tokens in product(*phrase)]
-        for phrase in choices
-    ]
-    for together in product(*phrases):
-        yield f"NEAR({' '.join(together)}, {within:d})" if len(together) > 1 else together[0]

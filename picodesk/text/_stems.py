@@ -94,6 +94,19 @@ def _joined_stems() -> dict[str, str]:
 _JOINED = _joined_stems()
 
 
+def is_same_noun(word: str, other: str) -> bool:
+    """Of two words with one stem: so for "mouse" and "mice", but not "swallows" and "swallowing"."""
+    if singular(word) == singular(other):
+        return True
+    is_irregular = _regular_stem(word) != _regular_stem(other) or word.endswith(("man", "men"))
+    return is_irregular and not any(each.endswith(("ing", "ed")) for each in (word, other))
+
+
+def stem_start(stemmed: str) -> str:
+    """The letters with which every word of this stem starts."""
+    return stemmed.partition(_MARK)[0]
+
+
 @lru_cache(maxsize=100_000)
 def stem(spelling: str) -> str:
     if not (spelling.isascii() and spelling.isalpha()):

@@ -8,7 +8,14 @@ from ._concepts import Concept as Concept
 from ._concepts import Vocabulary as Vocabulary
 from ._concepts import name_key as name_key
 from ._concepts import shipped as shipped
+from ._forms import respaced as respaced
+from ._forms import respelled as respelled
 from ._mentions import concept_mentions as concept_mentions
 from ._mentions import concept_name as concept_name
 from ._mentions import concepts_in as concepts_in
+from ._names import MOST_NARROWER as MOST_NARROWER
+from ._names import Kind as Kind
+from ._names import Names as Names
+from ._names import holds_any as holds_any
+from ._names import names_of as names_of
 from ._spellings import Spellings as Spellings

@@ -38,8 +38,8 @@ def abbreviations(texts: Iterable[str]) -> dict[str, str]:
     for text in texts:
         for short, long in _definitions(text):
             defined.setdefault(short_key(short), " ".join(long.split()))
-        # In a title set in capitals, every word would pass for one.
-        if not text.isupper():
+        # In a title or keyword set in capitals, every word would pass for one.
+        if not (text.isupper() and " " in text):
             used |= dict.fromkeys(map(short_key, set(_WITH_CAPITALS.findall(text))), "")
     return dict(sorted((used | defined).items()))
 

@@ -46,7 +46,7 @@ def test_a_clicked_span_is_searched_as_plain_words(pieces):
         ({"I": "sumatriptan, zolmi*; beta blocker"}, 'I:(sumatriptan OR zolmi* OR "beta blocker")'),
         ({"C": "placebo or usual care"}, 'C:(placebo OR "usual care")'),
         ({"O": '"nausea or vomiting", (death'}, 'O:("nausea or vomiting" OR "(death")'),
-        ({"P": "NOT", "O": "*itis"}, 'P:"NOT" O:itis'),
+        ({"P": "NOT", "O": "*itis"}, 'P:"NOT" O:*itis'),
         ({}, ""),
     ],
 )

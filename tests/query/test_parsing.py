@@ -106,7 +106,7 @@ def test_ways_to_write_one_search(query, same):
         ("a ^n>=", "n>=100"),
         ("pmid:^abc", "number"),
         ("doi:^10.1016/*", "whole DOI"),
-        ("^*itis", "letters before"),
+        ("^*is", "letters before"),
         ('"a ^*b"', "letters before"),
         ("a ^-review", "write NOT"),
         ("^#1 AND #2", "Line numbers"),

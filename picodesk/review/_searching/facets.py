@@ -1,6 +1,7 @@
 """The commonest things that spans name: for the facet panel, and for completing a search."""
 
 from array import array
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple, cast
@@ -12,8 +13,12 @@ from picodesk.text import fold
 from .._state.review import Review
 from .._state.standing import KEPT, SCREENED
 from .matching import parse_search
+from .searching import answer
+from .thesaurus import Meaning, Thesaurus
 
 _PAGE = 500
+# This many times as many terms as there are rows are grouped into concepts.
+_GROUPED = 6
 _READ_BEFORE_COMPLETING = 1000
 _COMPLETED_FROM = 30_000
 _FIELD_NUMBERS = {field: number for number, field in enumerate(SPAN_FIELDS)}
@@ -26,6 +31,8 @@ class Facet(NamedTuple):
     references: int
     screened: int = 0
     included: int = 0
+    # With synonyms, the other names that the count includes, the commonest first.
+    also: tuple[str, ...] = ()
 
 
 class Facets:
@@ -35,7 +42,7 @@ class Facets:
         self._review = review
         self._mentions = _Mentions()
         self._last_entry = 0
-        self._commonest: dict[str, list[int]] = {}
+        self._commonest: dict[str, dict[int, int]] = {}
         self._commonest_among: tuple[int, ...] = ()
 
     def catch_up(self, at_most: int | None = None) -> bool:
@@ -53,19 +60,19 @@ class Facets:
             read += limit
         return True
 
-    def of(self, ids: Collection[int], each: int = 8) -> list[Facet]:
-        """For P, I and O in turn, the commonest terms among these references."""
+    def of(self, ids: Collection[int], each: int = 8, *, synonyms: bool = False) -> list[Facet]:
+        """For P, I and O in turn, the commonest terms, or with `synonyms` concepts, of these references."""
         self.catch_up()
         ledger, wanted = self._review.ledger, set(ids)
         screened, kept = ledger.in_state(SCREENED), ledger.in_state(KEPT)
-        commonest = self._mentions.commonest(wanted, list(Element), each)
+        commonest = self._mentions.commonest(wanted, list(Element), each * (_GROUPED if synonyms else 1))
         return [
             facet._replace(screened=len(found & screened), included=len(found & kept))
-            for terms in commonest
-            for facet, found in self._counted("", terms, wanted)
+            for counts in commonest
+            for facet, found in self._counted("", counts, wanted, each, synonyms)
         ]
 
-    def completions(self, element: str, typed: str, limit: int = 8) -> list[Facet]:
+    def completions(self, element: str, typed: str, limit: int = 8, *, synonyms: bool = False) -> list[Facet]:
         """Terms in which a word starts as typed. `element` is any name of a PICO field, or empty for all."""
         field = next(iter(fields_named(element)), element)
         if element and field not in SPAN_FIELDS:
@@ -77,18 +84,40 @@ class Facets:
         if field not in self._commonest:
             [self._commonest[field]] = self._mentions.commonest(unique, [field], _COMPLETED_FROM)
         start, texts = " " + " ".join(fold(typed).split()).strip('"“”*'), self._mentions.texts
-        fitting = (term for term in self._commonest[field] if start in " " + fold(texts[term]))
-        return [facet for facet, _ in self._counted(field, islice(fitting, limit), set(unique))]
+        fitting = (pair for pair in self._commonest[field].items() if start in " " + fold(texts[pair[0]]))
+        counts = dict(islice(fitting, limit * (_GROUPED if synonyms else 1)))
+        return [facet for facet, _ in self._counted(field, counts, set(unique), limit, synonyms)]
 
-    def _counted(self, field: str, terms: Iterable[int], ids: set[int]) -> list[tuple[Facet, set[int]]]:
+    def _counted(
+        self, field: str, counts: Mapping[int, int], ids: set[int], limit: int, synonyms: bool
+    ) -> list[tuple[Facet, set[int]]]:
         """Counted by searching, so that a count is what a click on it finds."""
         counted = []
-        for term in terms:
+        for term in islice(self._by_concept(counts) if synonyms else counts, limit):
             element, text = self._mentions.elements[term], self._mentions.texts[term]
             query = phrase_query(field or element, text)
-            if found := self._review.file.index.matching(cast(Text, parse_search(query)), ids):
-                counted.append((Facet(Element(element), text, query, len(found)), found))
+            found, also = self._found(query, ids, synonyms)
+            if found:
+                counted.append((Facet(Element(element), text, query, len(found), also=also), found))
         return sorted(counted, key=lambda pair: -pair[0].references)
+
+    def _by_concept(self, counts: Mapping[int, int]) -> list[int]:
+        """The commonest term of each concept, by the mentions of all its terms."""
+        thesaurus = Thesaurus(self._review)
+        leaders: dict[tuple[str, Meaning], int] = {}
+        totals: Counter[int] = Counter()
+        for term, count in counts.items():
+            meaning = thesaurus.meaning(self._mentions.texts[term])
+            totals[leaders.setdefault((self._mentions.elements[term], meaning), term)] += count
+        return [term for term, _ in totals.most_common()]
+
+    def _found(self, query: str, ids: set[int], synonyms: bool) -> tuple[set[int], tuple[str, ...]]:
+        tree = parse_search(query)
+        if not synonyms:
+            return self._review.file.index.matching(cast(Text, tree), ids), ()
+        search = answer(self._review, tree, synonyms=True)
+        also = (each.label for term in search.terms for each in term.added if not each.is_dropped)
+        return search.ids & ids, tuple(also)
 
 
 class _Mentions:
@@ -114,8 +143,8 @@ class _Mentions:
         self._slots[ref_id] = len(self._sizes)
         self._sizes.append(len(terms))
 
-    def commonest(self, ids: Iterable[int], fields: Iterable[str], limit: int) -> list[list[int]]:
-        """The terms of each field, with those of its fine types, by falling count."""
+    def commonest(self, ids: Iterable[int], fields: Iterable[str], limit: int) -> list[dict[int, int]]:
+        """The terms of each field, with those of its fine types, and their falling counts."""
         import numpy as np
 
         is_wanted = np.zeros(len(self._sizes), dtype=bool)
@@ -127,5 +156,6 @@ class _Mentions:
             is_inside = np.array([name.startswith(field) for name in SPAN_FIELDS])
             counts = np.bincount(terms[is_inside[field_numbers]])
             present = np.flatnonzero(counts)
-            ranked.append(present[np.argsort(-counts[present], kind="stable")[:limit]].tolist())
+            best = present[np.argsort(-counts[present], kind="stable")[:limit]]
+            ranked.append(dict(zip(best.tolist(), counts[best].tolist(), strict=True)))
         return ranked

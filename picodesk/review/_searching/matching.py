@@ -1,10 +1,11 @@
 """Answers a parsed search with the references that match."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 
 from picodesk.domain import Progress, no_progress
 from picodesk.query import SPAN_FIELDS, And, Node, Not, Or, Property, Range, Text, leaves, parse, query_words
-from picodesk.store import INDEX_VERSION, Annotation
+from picodesk.store import Annotation
+from picodesk.store._index import TEXT_VERSION
 from picodesk.studytype import DESIGN_NAMES
 from picodesk.text import fold
 
@@ -15,8 +16,11 @@ from .._state.ledger import Ledger
 from .._state.notes import annotations
 from .._state.records import pages
 from .._state.review import Review
+from .._state.settings import Settings
 from .._state.standing import UNSCREENED, State
 
+# What a reference itself says, without its authors and journal.
+OWN_TEXT = ("title", "abstract", "keyword")
 _STATES = {
     "maybe": {State.MAYBE, State.CONFLICT},
     "exclude": {State.EXCLUDE, State.BULK},
@@ -32,9 +36,9 @@ def parse_search(query: str) -> Node:
 
 def build_index(review: Review, *, progress: Progress = no_progress) -> None:
     """Indexes the words of every reference that is not yet indexed."""
-    indexed = review.file.derived.done("text", INDEX_VERSION)
+    indexed = review.file.derived.done("text", TEXT_VERSION)
     for page in pages([id_ for id_ in review.ledger.outlines if id_ not in indexed], 50, progress):
-        review.file.derived.save_text_index(INDEX_VERSION, review.file.library.references(page))
+        review.file.derived.save_text_index(TEXT_VERSION, review.file.library.references(page))
 
 
 def uses_designs(tree: Node) -> bool:
@@ -68,12 +72,19 @@ def _parts_needed(leaf: Text | Range | Property) -> list[str]:
     return []
 
 
-def matching(review: Review, tree: Node) -> set[int]:
-    """One record for each group. Text is that of the record shown; ids and sources are any member's."""
+def matching(review: Review, tree: Node, known: Mapping[Text, set[int]] | None = None) -> set[int]:
+    """One record for each group. Text is that of the record shown; ids and sources are any member's.
+
+    `known` has the matches of terms that were looked up already.
+    """
     ledger = review.ledger
+    catch_up_with_corrections(review, tree)
+    return _Search(review, ledger, known or {}).ids(tree, set(ledger.groups.unique))
+
+
+def catch_up_with_corrections(review: Review, tree: Node) -> None:
     if any("spans" in _parts_needed(leaf) for leaf in leaves(tree)):
-        index_corrections(review.file, ledger)
-    return _Search(review, ledger).ids(tree, set(ledger.groups.unique))
+        index_corrections(review.file, review.ledger)
 
 
 def _narrowness(node: Node) -> int:
@@ -84,8 +95,9 @@ def _narrowness(node: Node) -> int:
 
 
 class _Search:
-    def __init__(self, review: Review, ledger: Ledger) -> None:
+    def __init__(self, review: Review, ledger: Ledger, known: Mapping[Text, set[int]]) -> None:
         self._file, self._ledger, self._settings = review.file, ledger, review.settings
+        self._known, self._lexicon = known, review.file.index.lexicon()
 
     def ids(self, node: Node, among: set[int]) -> set[int]:
         """Those of `among` that match. Each part of an AND looks only at what the parts before it left."""
@@ -101,14 +113,14 @@ class _Search:
                 return found
             case Not(part):
                 return among - self.ids(part, among)
+            case Text() if node in self._known:
+                return among & self._known[node]
             case Text():
-                return self._file.index.matching(node, among)
+                return self._file.index.matching(node, among, self._lexicon)
             case Range():
                 return among.intersection(self._in_range(node))
-            case Property("has", "include-term"):
-                return self.ids(_any_of(self._settings.include_terms), among)
-            case Property("has", "exclude-term"):
-                return self.ids(_any_of(self._settings.exclude_terms), among)
+            case Property("has", "include-term" | "exclude-term" as which):
+                return self.ids(highlight_terms(self._settings, which), among)
         return among & self._with_property(node)
 
     def _in_range(self, leaf: Range) -> list[int]:
@@ -154,5 +166,7 @@ class _Search:
         return {id_ for id_, annotation in annotations(self._ledger).items() if wanted(annotation)}
 
 
-def _any_of(terms: Iterable[str]) -> Node:
+def highlight_terms(settings: Settings, which: str) -> Node:
+    """`which` is "include-term" or "exclude-term"."""
+    terms = settings.include_terms if which == "include-term" else settings.exclude_terms
     return Or(tuple(Text(("title", "abstract"), (words,)) for words in map(query_words, terms) if words))
