@@ -19,6 +19,7 @@ _BY_COLUMN = {
     "journalbook": "PubMed",
     "eid": "Scopus",
     "pui": "Embase",
+    "embaselink": "Embase",
     "medlinepmid": "Embase",
     "authorshipsauthordisplayname": "OpenAlex",
     "title题名": "CNKI",
@@ -37,7 +38,9 @@ _BY_SIGN = {
     "Web of Science": r"^WOS:",
     "MEDLINE": r"^(?:ovid )?medline|&D=(?:med|prem)|db=cmedm",
     "PubMed": r"^(?:nlm|pubmed)$",
+    "ClinicalTrials.gov": r"^clinicaltrials\.gov$",
     "CNKI": r"^cnki$|cnki\.net",
+    "Wanfang": r"^万方|wanfangdata\.",
     "Google Scholar": r"^GS:|scholar\.google\.",
     "OpenAlex": r"openalex\.org/W",
     "Lens": r"lens\.org",
@@ -46,7 +49,7 @@ _BY_SIGN = {
 }
 _TELLING_FIELDS = frozenset(
     {"DB", "DP", "AN", "UR", "L2", "url", "source", "PLink", "%W", "%~"}
-    | {"DS", "Database Provider", "Database", "uid", "id", "Work ID", "CitesURL", "ID"}
+    | {"DS", "SF", "Database Provider", "Database", "uid", "id", "Work ID", "CitesURL", "ID"}
     | {"remote-database-name", "remote-database-provider"}
 )
 _SAMPLE = 50
@@ -73,7 +76,11 @@ def _database(reference: Reference) -> str:
     keys = (column_key(tag) for tag, _ in reference.original)
     if name := next((_BY_COLUMN[key] for key in keys if key in _BY_COLUMN), None):
         return name
-    signs = "\n".join(value for tag, value in reference.original if tag in _TELLING_FIELDS)
+    signs = "\n".join(
+        value
+        for tag, value in reference.original
+        if tag in _TELLING_FIELDS or tag.startswith("Link to the Ovid")
+    )
     return next((name for name, sign in _BY_SIGN.items() if re.search(sign, signs, re.I | re.M)), "")
 
 

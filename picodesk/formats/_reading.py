@@ -15,6 +15,7 @@ from ._common.limits import check_count
 from ._common.values import one_line
 from ._contents import Entry, FileContents, Skipped, TablePreview, UnknownColumns
 from ._parsing.archives import unpack
+from ._parsing.format import Format
 from ._parsing.sources import Source
 from ._parts import Part, noted_in, parts_of
 from ._recognising import is_one_archive, recognise
@@ -118,6 +119,8 @@ def _read_sources(
     entries = [entry for contents in read for entry in contents.entries]
     database = _provenance.guess_database(entries)
     warnings = [warning for source in sources for warning in source.warnings]
+    if database == "Google Scholar":
+        warnings.append(f"{name} is from Google Scholar, which gives only a snippet of each abstract.")
     return FileContents(
         entries,
         [skipped for contents in read for skipped in contents.skipped],
@@ -142,6 +145,12 @@ def _read_part(part: Part, mapping: Mapping[str, str], tally: _Tally) -> FileCon
     if not contents.entries:
         why = "".join(f" (line {first.line}: {first.reason})" for first in contents.skipped[:1])
         raise UserError(f"{source.name} holds no references{why}. Export them again.")
+    read = len(contents.entries) + len(contents.skipped)
+    if isinstance(part.found, Format) and part.found.counts_exactly and read < part.expected_records:
+        contents.warnings.append(
+            f"{source.name} seems to hold {part.expected_records:,} records, but only {read:,} could be told "
+            "apart. Export the references again, as RIS."
+        )
     if untitled := sum(not entry.reference.title for entry in contents.entries):
         contents.warnings.append(
             f"{source.name}: {untitled:,} of {len(contents.entries):,} records have no title."

@@ -44,7 +44,7 @@ def recognise(source: Source, mapping: Mapping[str, str]) -> Format | ArchiveFor
         if tables := web_page.tables(source, mapping):
             return tables
         raise UserError(
-            f"{source.name} is a web page, or XML that is not PubMed's, EndNote's or the WHO ICTRP's, or "
+            f"{source.name} is a web page, or XML of a kind that PicoDesk does not know, or "
             "holds no records. Export the references as RIS."
         )
     if not head.lstrip().startswith(("{", "[")) and (tables := delimited.tables(source, mapping)):

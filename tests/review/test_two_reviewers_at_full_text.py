@@ -10,6 +10,8 @@ from picodesk.review._full_text.finding import Incoming
 from picodesk.review._state.attachments import Attachment, attachments, quotations
 from picodesk.review._state.notes import note_parts
 from picodesk.review._state.pdf_folder import digest_of, pdf_folder
+from picodesk.review._state.studies import reports_by_study
+from picodesk.review._studies.linking import link_reports
 from picodesk.review._team.blind_copy import copies_out, hand_out
 from picodesk.review._team.conflicts import conflicts, differing_reasons, settle
 from picodesk.review._team.merging import SameName, take_back
@@ -155,7 +157,7 @@ def test_an_export_is_adopted_with_both_stages_and_every_vote(review, copy, revi
         ledger = each.ledger
         standings = [(ledger.at(s).standing(id_).state, each.record(id_).votes) for s in Stage for id_ in ids]
         tables = [agreement.table for agreement in verbs.agreements(ledger, FULL_TEXT)]
-        return standings, tables, [each.record(id_).full_text_reason for id_ in ids]
+        return standings, tables, reports_by_study(ledger), [each.record(id_).full_text_reason for id_ in ids]
 
     ids = range(1, 11)
     judge(review, [1, 2, 3], "include")
@@ -164,7 +166,10 @@ def test_an_export_is_adopted_with_both_stages_and_every_vote(review, copy, revi
     judge(review, [6], "not-retrieved")
     judge(copy, [1], "include")
     judge(copy, [2, 3, 4], "exclude", "Wrong population")
+    link_reports(copy, theirs(copy, [1, 3]))
+    link_reports(review, [3, 6])
     verbs.merge(review, copy.path)
+    assert (1, 3, 6) in reports_by_study(review.ledger)
     settle(review, 2, "exclude", FULL_TEXT, "Not in humans")
     verbs.decide(review, [5], "exclude")
     verbs.export_records(review, path := tmp_path / f"out{suffix}")

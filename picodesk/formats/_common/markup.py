@@ -27,6 +27,8 @@ _FORMULA = re.compile(r"<(?:jats:)?tex(?:-math)?(?:\s[^<>]{0,99})?>([^<]{0,2000}
 _ANNOTATION = re.compile(r"<(?:mml:)?annotation[\s>][^<]{0,2000}")
 _NAMED_SYMBOL = re.compile(r"<([A-Za-z][A-Za-z -]{1,40})>")
 _CNKI_BREAK = "(#br)"
+# Before it stands 0 to start or 1 to end, and after it the style, of which 3 is superscript.
+_REFWORKS_FONT = "RW1S34RfeSDcfkexd09rT"
 
 
 def unescaped(text: str) -> str:
@@ -36,8 +38,12 @@ def unescaped(text: str) -> str:
 
 def without_markup(text: str) -> str:
     text = unescaped(text).replace(_CNKI_BREAK, "\n")
+    if _REFWORKS_FONT in text:
+        text = re.sub(rf"[01]{_REFWORKS_FONT}\d", "", text.replace(f"0{_REFWORKS_FONT}3", "<sup>"))
     if "<" not in text:
         return text
+    if "<![CDATA[" in text:
+        text = text.replace("<![CDATA[", "").replace("]]>", "")
     closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
 
     def stand_in(tag: re.Match[str]) -> str:

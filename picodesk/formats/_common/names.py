@@ -8,9 +8,11 @@ _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[- ]?){1,4}")
 _SUFFIXES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III", "2nd", "3rd"})
 GROUP = re.compile(
     r"Group|Committee|Collaborat|Investigators|Consortium|Society|College|Association|Task Force"
+    r"|\b(?:Academy|Administration|Agency|Cent(?:er|re)s?|Council|Department|Federation|Foundation|Institutes?"
+    r"|Ministry|Network|Organi[sz]ation|Panel|Team|Trialists|Working Party)\b"
 )
 _ADDRESS = re.compile(r" ?[(<][^\s()<>@]{1,99}@[^\s()<>]{1,99}[)>]")
-_NOBODY = re.compile(r"\[?no author(?:s listed| name available)\]?\.?", re.I)
+_NOBODY = re.compile(r"\[?no author(?:s listed| name available)\]?\.?|\.\.\.|…", re.I)
 _CHINESE_NAMES = re.compile(r"[㐀-鿿·]{2,}+(?: ?[,，、;；]++ ?[㐀-鿿·]{2,}+)++[;；]?")
 # A capital after these goes on with the same name.
 _PARTICLES = frozenset({"Mc", "Mac", "De", "Del", "Di", "Du", "La", "Le", "Van", "Von", "Fitz", "El", "Al"})
@@ -44,7 +46,7 @@ def _people_before_a_group(text: str) -> list[str]:
 
 def _split_at_words(text: str) -> list[str]:
     parts = split_on(r" and | & ", text)
-    if GROUP.search(text) and len(parts) > 1 and not any("," in part or "." in part for part in parts):
+    if GROUP.search(text) and len(parts) > 1 and not re.search(r"[,.].", text.strip()):
         return [text.strip()]
     return [name for part in parts for name in _split_at_commas(part)]
 
@@ -66,7 +68,7 @@ def split_run_together(text: str) -> list[str]:
 def _split_at_commas(text: str) -> list[str]:
     """Commas part either names, "Author A, Writer B", or their halves too, "Author, A., Writer, B."."""
     pieces = _comma_pieces(text)
-    if len(pieces) == 2 and not _ends_in_initials(pieces[0]):
+    if len(pieces) == 2 and not _ends_in_initials(pieces[0]) and not all(map(_starts_with_initials, pieces)):
         return [", ".join(pieces)]
     names: list[str] = []
     position = 0
@@ -88,6 +90,11 @@ def _comma_pieces(text: str) -> list[str]:
         else:
             pieces.append(piece)
     return pieces
+
+
+def _starts_with_initials(name: str) -> bool:
+    first, _, surname = name.partition(" ")
+    return bool(_INITIALS.fullmatch(first)) and surname != surname.upper()
 
 
 def _ends_in_initials(name: str) -> bool:

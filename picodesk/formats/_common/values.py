@@ -31,14 +31,16 @@ _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d{1,9}){0,3}/\S{1,500}")
 # The next DOI, a link's query or fragment, or markup. Old Wiley DOIs hold ";", "<" and "#" themselves.
 _AFTER_A_DOI = re.compile(
     r"[;,|](?=(?:doi:|https?://[\w.]{1,20}/)?10\.\d{4,9}/|https?:|pmid)|[?&][\w.-]{1,40}=|#(?=[a-z]{2})"
-    r'|</|"|\[(?:doi|pii)\]',
+    r'|</|"|\[(?:doi|pii)\]'
+    # Google Scholar's are cut out of the publisher's link.
+    r"|[./](?:short|abstract|full|meta)$",
     re.I,
 )
 _DOI_TRAILERS = ".,;:'?”’»。，；\\|"
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _PMID = re.compile(r"(?:(?:pmid|pubmed|medline|nlm)[: ]{0,2}){0,2}0*([1-9]\d{0,8})", re.I | re.A)
 _PUBMED_LINK = re.compile(
-    r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/"
+    r"(?:(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/(?:\?term=(?=\d{1,9}(?:\]|$)))?"
     # Ovid's link to a record of MEDLINE.
     r"|&D=(?:med|prem|pmnm|mes|ppez)\w{0,9}(?:&NEWS=N)?&AN=)([1-9]\d{0,8})\b",
     re.A,

@@ -50,7 +50,9 @@ _FROM_ALL_TAGS = frozenset(
 )
 # What R, pandas and Excel write in place of a value.
 _NO_VALUE = frozenset({"NA", "N/A", "n/a", "nan", "NaN", "#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!"})
-_NO_TITLE = re.compile(r"\W{0,3}(?:(?:title )?not available|no title(?: available)?|untitled)\W{0,3}", re.I)
+_NO_TITLE = re.compile(
+    r"\W{0,3}(?:(?:title )?not available|no title(?: available)?|untitled|in process citation)\W{0,3}", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +164,6 @@ def _abstract(values: list[str]) -> str:
 
 
 def _pages(start: str, end: str) -> str:
-    start = start.replace("–", "-").replace("--", "-").strip("- ").removesuffix(".0")
+    start = start.replace("–", "-").replace("‐", "-").replace("--", "-").strip("- ").removesuffix(".0")
     end = end.removesuffix(".0")
     return f"{start}-{end}" if start and end and end != start and "-" not in start else start or end

@@ -26,6 +26,8 @@ class Format:
     database: str = ""
     # Its sign also fits other formats, which then go first.
     is_general: bool = False
+    # No field can hold `once_a_record`, so fewer records than that means that some ran together.
+    counts_exactly: bool = False
 
 
 @dataclass(frozen=True, slots=True)

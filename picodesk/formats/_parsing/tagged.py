@@ -111,6 +111,26 @@ def tagged_records(
     yield from record.finish()
 
 
+def labelled_records(
+    lines: Iterable[str], number_line: re.Pattern[str], label: re.Pattern[str]
+) -> Iterator[RawRecord | Skipped]:
+    """Each record follows a line with its number, and each field's text a line with its label."""
+    record = RecordBuilder()
+    has_begun = False
+    for number, line in enumerate(lines, 1):
+        if number_line.fullmatch(line):
+            has_begun = True
+            yield from record.finish()
+        elif has_begun and line.startswith("Link to the "):
+            name, _, link = line.partition(": ")
+            record.add(number, name.strip(": \n"), link)
+        elif has_begun and label.fullmatch(line):
+            record.add(number, line.strip(), "")
+        else:
+            record.continue_field(line)
+    yield from record.finish()
+
+
 def unwrap(text: str) -> str:
     """Join lines that were only wrapped, and keep the breaks between paragraphs."""
     if "\n" not in text:

@@ -13,12 +13,13 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from .._common.characters import safe
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG, entities_refused
 from .._contents import Skipped
-from .fields import Fields
+from .fields import Fields, RawRecord
 from .sources import Source
 
 _CHUNK = 1 << 20
 _LONGEST_TAG = 100
 _DEEPEST_PATH = 12
+_INLINE = frozenset({"br", "i", "b", "sup", "sub"})
 _ROOT = re.compile(r"<([A-Za-z][\w.-]{0,99})[\s>]")
 # Undeclared prefixes (MathML's is declared outside the record), HTML's entities, bare ampersands and the
 # references to control characters that EndNote writes.
@@ -44,6 +45,12 @@ def records(source: Source, names: str) -> Iterator[tuple[int, Element] | Skippe
             yield Skipped(line, f"the record's XML is broken or cut short ({str(error).partition(':')[0]})")
     if root and not re.fullmatch(names, root[1]) and f"</{root[1]}" not in source.tail():
         source.warn_of_a_cut(f"its closing </{root[1]}> is missing")
+
+
+def flat_records(source: Source, name: str) -> Iterator[RawRecord | Skipped]:
+    """For records that are a plain list of fields."""
+    for found in records(source, name):
+        yield found if isinstance(found, Skipped) else RawRecord(found[0], flatten(found[1], _INLINE, ()))
 
 
 def _parse(text: str) -> Element:

@@ -3,10 +3,13 @@
 from .._parsing.format import ArchiveFormat, Format
 from .asreview import ASREVIEW as ASREVIEW
 from .bibtex import BIBTEX as BIBTEX
+from .clinicaltrials_classic_json import CLINICALTRIALS_CLASSIC_JSON as CLINICALTRIALS_CLASSIC_JSON
 from .clinicaltrials_json import CLINICALTRIALS_JSON as CLINICALTRIALS_JSON
 from .cnki_text import CNKI_TEXT as CNKI_TEXT
+from .cnki_xml import CNKI_XML as CNKI_XML
 from .cochrane_text import COCHRANE_TEXT as COCHRANE_TEXT
 from .csl_json import CSL_JSON as CSL_JSON
+from .embase_text import EMBASE_TEXT as EMBASE_TEXT
 from .endnote_tagged import ENDNOTE_TAGGED as ENDNOTE_TAGGED
 from .endnote_xml import ENDNOTE_XML as ENDNOTE_XML
 from .ictrp_xml import ICTRP_XML as ICTRP_XML

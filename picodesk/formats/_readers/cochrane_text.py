@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from .._common.lists import split_on
 from .._common.values import Fields
@@ -28,8 +29,9 @@ _TAGS = {
     "accession": ("ID",),
     "identifiers": ("XR",),
 }
-# Two letters, so that "AIM: " goes on with the abstract.
 _FIELD = re.compile(r"([A-Z]{2}|DOI):(?:\s|$)")
+# An abstract's own lines can begin "BP: " or "OR: ", so only these end it.
+_AFTER_AN_ABSTRACT = frozenset({"PB", "CC", "AD", "DE", "SN", *chain.from_iterable(_TAGS.values())})
 _COUNT = re.compile(r"Record #(\d{1,9}) of (\d{1,9})")
 _OPENS = r"Record #\d{1,9} of \d{1,9}\s{1,9}[A-Z]{2}: |ID: (?:CN-|CD)\d{4,9}\s{1,9}[A-Z]{2}: "
 
@@ -40,15 +42,15 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 def _records(source: Source) -> Iterator[RawRecord | Skipped]:
     record = RecordBuilder()
-    counted = (0, 0)
+    counted, tag = (0, 0), ""
     for number, line in enumerate(source.lines(), 1):
         if found := _COUNT.match(line):
             counted = int(found[1]), int(found[2])
             yield from record.finish()
-        elif found := _FIELD.match(line):
-            if found[1] == "ID" and "ID" in record.tags:
+        elif (found := _FIELD.match(line)) and (tag != "AB" or found[1] in _AFTER_AN_ABSTRACT):
+            if (tag := found[1]) == "ID" and "ID" in record.tags:
                 yield from record.finish()
-            record.add(number, found[1], line[found.end() :])
+            record.add(number, tag, line[found.end() :])
         else:
             record.continue_field(line)
     if counted[0] < counted[1]:
@@ -67,5 +69,11 @@ def _interpret(fields: Fields) -> Values:
 
 
 COCHRANE_TEXT = Format(
-    "cochrane-text", re.compile(f"^(?:{_OPENS})", re.M), _read, r"\nTI: ", _OPENS, database="Cochrane Library"
+    "cochrane-text",
+    re.compile(f"^(?:{_OPENS})", re.M),
+    _read,
+    r"\nTI: ",
+    _OPENS,
+    database="Cochrane Library",
+    counts_exactly=True,
 )

@@ -54,6 +54,9 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 
 def _interpret(item: Json, fields: Fields) -> Values:
+    # Crossref's answer about one work.
+    if isinstance(item.get("message"), dict):
+        item, fields = item["message"], [(path.removeprefix("message/"), text) for path, text in fields]
     values = by_tag(fields)
     meant = by_meaning(values, _PATHS)
     authors = item.get("author")

@@ -7,7 +7,7 @@ from .._common.column_names import column_key
 from .._common.values import Fields
 from .._contents import Entry, Skipped
 from .._parsing import xml_records
-from .._parsing.fields import RawRecord, Values, by_tag, entries
+from .._parsing.fields import Values, by_tag, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
 from .._vendors.ictrp import trial_values
@@ -15,17 +15,10 @@ from .._vendors.ictrp import trial_values
 _SIGN = re.compile(
     r"<Trials_downloaded_from_ICTRP[\s>]|<Trial>\s{0,99}<(?:TrialID|Export_date|Internal_Number)>"
 )
-_INLINE = frozenset({"br", "i", "b", "sup", "sub"})
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    records = (
-        found
-        if isinstance(found, Skipped)
-        else RawRecord(found[0], xml_records.flatten(found[1], _INLINE, ()))
-        for found in xml_records.records(source, "Trial")
-    )
-    return entries(records, "ictrp-xml", _interpret)
+    return entries(xml_records.flat_records(source, "Trial"), "ictrp-xml", _interpret)
 
 
 def _interpret(fields: Fields) -> Values:

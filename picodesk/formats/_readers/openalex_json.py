@@ -40,7 +40,7 @@ def _interpret(work: Json, fields: Fields) -> Values:
 
 OPENALEX_JSON = Format(
     "openalex-json",
-    sign(r'"(?:authorships|abstract_inverted_index)"\s*:'),
+    sign(r'"(?:authorships|abstract_inverted_index)"\s*:|"id"\s*:\s*"https://openalex\.org/W'),
     _read,
     '"authorships"',
     database="OpenAlex",

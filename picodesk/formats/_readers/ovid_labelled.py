@@ -1,16 +1,16 @@
 """Ovid's text with long labels: a field's name on one line, and its text indented below."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from .._common.column_names import column_key
 from .._common.lists import split_on
 from .._common.values import Fields, one_line
 from .._contents import Entry, Skipped
-from .._parsing.fields import RawRecord, Values, by_tag, entries
+from .._parsing.fields import Values, by_tag, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
-from .._parsing.tagged import RecordBuilder, noting_a_cut, one_a_line
+from .._parsing.tagged import labelled_records, noting_a_cut, one_a_line
 from .._vendors import ovid
 
 _OPENS = r"<\d{1,9}\.? ?> *\n{1,3}[A-Z][A-Za-z /]{2,40}\n[ \t]"
@@ -67,24 +67,8 @@ _ENDS_WITH_A_STOP = ("DO", "PM", "LG", "PT", "UI", "AN", "YR", "KW", "KF", "ID")
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    return entries(noting_a_cut(source, _records(source.lines())), "ovid-labelled", _interpret)
-
-
-def _records(lines: Iterable[str]) -> Iterator[RawRecord | Skipped]:
-    record = RecordBuilder()
-    has_begun = False
-    for number, line in enumerate(lines, 1):
-        if ovid.NUMBER_LINE.fullmatch(line):
-            has_begun = True
-            yield from record.finish()
-        elif has_begun and line.startswith("Link to the "):
-            label, _, link = line.partition(": ")
-            record.add(number, label.strip(": \n"), link)
-        elif has_begun and _LABEL.fullmatch(line):
-            record.add(number, line.strip(), "")
-        else:
-            record.continue_field(line)
-    yield from record.finish()
+    records = labelled_records(source.lines(), ovid.NUMBER_LINE, _LABEL)
+    return entries(noting_a_cut(source, records), "ovid-labelled", _interpret)
 
 
 def _interpret(fields: Fields) -> Values:

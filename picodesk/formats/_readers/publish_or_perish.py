@@ -27,10 +27,6 @@ _KEYS = {
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    if '"GS:' in source.head:
-        source.warnings.append(
-            f"{source.name} is from Google Scholar, which gives only a snippet of each abstract."
-        )
     return json_entries(source, "pop-json", "", _interpret)
 
 

@@ -14,9 +14,13 @@ from .._vendors.pubmed import BEFORE_THE_DATE, VOLUME_ISSUE_PAGES
 
 # The citation, and after a blank line the title. A summary is one paragraph that ends with the PMID.
 _SIGN = re.compile(
-    r"\A\s{0,99}\d{1,6}[.:] (?:(?![^\n]*PMID:)[^\n]{1,999}\n){1,9}\n(?=[\s\S]{0,100000}?\nPMID: \d)"
+    # A single record has no number.
+    r"\A\s{0,99}(?:\d{1,6}[.:] |(?=[A-Z][^\n,\t;]{1,99}\. (?:1[89]|20)\d\d[ ;:.]))"
+    r"(?:(?![^\n]*PMID:)[^\n]{1,999}\n){1,9}\n(?=[\s\S]{0,100000}?\nPMID: \d)"
 )
-_NUMBER = re.compile(r"\d{1,6}[.:] ")
+_NUMBER = re.compile(r"(\d{1,6})[.:] ")
+_RETRACTED = "RETRACTED ARTICLE"
+_LONGEST_GROUP = 200
 _LABELS = {
     "language": r"\[Article in ",
     "affiliations": r"Author information:",
@@ -24,7 +28,7 @@ _LABELS = {
     "notices": r"(?:Comment|Erratum|Update|Retraction|(?:Corrected|Retracted) and republished|Republished"
     r"|Expression of concern|Dataset (?:described|use reported)|Summary for patients|Original report|Reprint)"
     r" (?:in|on|for|of|from):?(?:\n|$)|RETRACTED ARTICLE",
-    "copyright": r"©|Copyright\b|\([cC]\) ?\d{4}|Published by ",
+    "copyright": r"©|Copyright\b|\([cC]\) ?\d{4}|Published by |This article is protected by copyright",
     "conflicts": r"Conflict of interest statement:",
     "other abstract": r"Publisher: |Plain Language Summary: ",
     "book": r"In: ",
@@ -44,18 +48,20 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 def _records(source: Source) -> Iterator[RawRecord | Skipped]:
     record = RecordBuilder()
     # An abstract can have numbered paragraphs, so a record begins only after the last one's PMID.
-    is_closed = True
+    is_closed, count = True, 0
     for number, lines in paragraphs(source.lines()):
         text = "\n".join(lines)
-        if (
-            is_closed
-            and (found := _NUMBER.match(text))
-            and (_is_citation(text) or "conflicts" not in record.tags)
-        ):
+        found = _NUMBER.match(text)
+        is_next = found and (
+            int(found[1]) == count + 1 or "conflicts" not in record.tags or _is_citation(text)
+        )
+        if is_closed and (is_next or not record.tags):
             yield from record.finish()
-            text, is_closed = text[found.end() :], False
-            record.add(number, "citation" if _is_citation(text) else "title", text)
-        else:
+            count, text, is_closed = int(found[1]) if found else 0, text[found.end() if found else 0 :], False
+        if text.startswith(_RETRACTED) and not record.tags:
+            record.add(number, "notices", _RETRACTED)
+            text = text.removeprefix(_RETRACTED).strip()
+        if text:
             record.add(number, _label(text, record.tags, is_closed), text)
         is_closed = is_closed or bool(_PMID.search(text))
     if not is_closed:
@@ -68,6 +74,8 @@ def _is_citation(text: str) -> bool:
 
 
 def _label(text: str, earlier: set[str], is_closed: bool) -> str:
+    if earlier <= {"notices"}:
+        return "citation" if _is_citation(text) else "title"
     found = _LABEL.match(text)
     label = list(_LABELS)[(found.lastindex or 1) - 1] if found else ""
     if "title" not in earlier and label not in ("notices", "numbers"):
@@ -76,7 +84,11 @@ def _label(text: str, earlier: set[str], is_closed: bool) -> str:
         return label or "conflicts"
     if earlier.isdisjoint(("authors", "abstract", "affiliations")):
         line = one_line(text)
-        if _AUTHORS.match(line) or (GROUP.search(line) and ". " not in line):
+        # Even an article with no authors says so here.
+        is_a_name = GROUP.search(line) or (
+            "citation" in earlier and len(line) < _LONGEST_GROUP and ":" not in line
+        )
+        if _AUTHORS.match(line) or (is_a_name and ". " not in line):
             return "authors"
     # A book has its publisher where an article has its journal.
     return "book" if earlier.isdisjoint(("citation", "book")) and _PUBLISHED.search(text) else "abstract"
@@ -102,6 +114,7 @@ def _interpret(fields: Fields) -> Values:
         "doi": [line("numbers"), *re.findall(r"doi: (\S+)", citation)],
         "pmid": _PMID.findall("\n".join(values.get("numbers", ()))),
         "identifiers": [line("numbers")],
+        "publication_types": ["Retracted Publication"] * (_RETRACTED in values.get("notices", ())),
         "language": re.findall(r"Article in (\w+)", line("language")),
     }
     if dated and (found := VOLUME_ISSUE_PAGES.match(dated[0])):
@@ -109,4 +122,11 @@ def _interpret(fields: Fields) -> Values:
     return meant
 
 
-PUBMED_ABSTRACTS = Format("pubmed-abstracts", _SIGN, _read, r"\nPMID: ", database="PubMed")
+PUBMED_ABSTRACTS = Format(
+    "pubmed-abstracts",
+    _SIGN,
+    _read,
+    r"\nPMID: \d+(?: +\[[\w -]+\])? *\n",
+    database="PubMed",
+    counts_exactly=True,
+)

@@ -35,7 +35,7 @@ _TAGS = {
 # Only the format's own tags, since a wrapped line can begin with any two capitals. CNKI writes "vo".
 _TAG = (
     r"RT|SR|ID|A[1-6]|T[1-3]|J[FO]|YR|FD|VO|vo|IS|[SO]P|K1|AB|NO|ED|P[BP]|SN|AV|AD|AN|LA|CL|SF|OT|LK|DO|CN|D[BS]"
-    r"|IP|RD|ST|U\d\d?|UL|SL|LL|CR|WT|WV|WP|OL|PMID|PMCID"
+    r"|IP|RD|ST|U\d\d?|UL|SL|LL|CR|WT|WV|WP|OL|PMID|PMCID|ER(?=\s*$)"
 )
 _FIELD = re.compile(rf"({_TAG})(?:\s|$)")
 _OPENS = rf"RT [^\s-].{{0,60}}\n{{1,2}}(?:{_TAG}) "
@@ -49,7 +49,9 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 
 def _interpret(fields: Fields) -> Values:
-    meant = by_meaning(by_tag([(tag.upper(), text) for tag, text in fields]), _TAGS)
+    values = by_tag([(tag.upper(), text) for tag, text in fields])
+    meant = by_meaning(values, _TAGS)
+    meant["pmid"] += re.findall(r"\bPMID: (\d+)", " ".join(values.get("NO", ())))
     meant["abstract"] = list(map(unwrap, meant["abstract"]))
     for meaning in ("authors", "keywords"):
         meant[meaning] = split_on(SEPARATOR, without_markup("\n".join(meant[meaning])))

@@ -51,6 +51,7 @@ _BETWEEN_RECORDS = re.compile(
     r"Record #(\d{1,9}) of (\d{1,9})|Provider: |Content: text/|Link to the (?:Ovid|External) |<\d+\. ?>"
 )
 _DOUBTFUL_LINE = re.compile(r"(?:\d+\.|ER)\s*")
+_PROPER_END = re.compile(r"^ER {1,2}-", re.M)
 _NOTED_PMID = re.compile(r"(?:^PMID: ?|PMID: NLM|^PUBMED )(\d+)", re.M)
 
 
@@ -77,6 +78,9 @@ class _Splitter:
         # A number alone is Ovid's count, and a bare ER an end, only if a new record follows. Otherwise
         # each is a wrapped line.
         held: list[str] = []
+        ends_are_bare = not _PROPER_END.search(self._source.head) and self._source.tail().split()[-1:] == [
+            "ER"
+        ]
         for number, line in enumerate(self._source.lines(), 1):
             if (tag := _ORDINARY_STARTS.get(line[:6])) and not held:
                 record.add(number, tag, line[6:])
@@ -87,7 +91,7 @@ class _Splitter:
                 continue
             if held and line.strip():
                 is_between = found[2] in ("TY", record.first_tag) if found else _BETWEEN_RECORDS.match(line)
-                if not is_between:
+                if not (is_between or (found and "ER" in held and ends_are_bare)):
                     record.continue_field("\n".join(held))
                 elif "ER" in held:
                     yield from self._end()
@@ -187,6 +191,9 @@ def _interpret(fields: Fields) -> Values:
         meant["publication_types"] = [TYPE_NAMES[code] for code in values.get("TY", ()) if code in TYPE_NAMES]
     if not meant["journal"] and not _IN_A_VOLUME.isdisjoint(values.get("TY", ())):
         meant["journal"] = [name for tag in ("C3", "BT", "T3") for name in values.get(tag, ())]
+    # A title in its own language: EndNote has it in OP, where RefWorks has a page, and Ovid in T2.
+    meant["other_title"] = [text for text in values.get("OP", ()) if " " in text and not text[0].isdigit()]
+    meant["other_title"] += values.get("T2", ()) if "JF" in values and meant["title"] else ()
     notes = one_a_line(values.get("N1", ()))
     meant["listed_identifiers"] = [
         n.removeprefix(IDENTIFIERS_NOTE) for n in notes if n.startswith(IDENTIFIERS_NOTE)

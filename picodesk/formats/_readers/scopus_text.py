@@ -33,7 +33,7 @@ _FIELD = re.compile(r"([A-Z][A-Z /&]{2,40}(?: ?\d{1,3})?): ?")
 _LISTS = ("REFERENCES:", "AFFILIATIONS:", "ABSTRACT:", "FUNDING ")
 _YEAR = re.compile(r"\((\d{4})\) ?")
 _AUTHOR_IDS = re.compile(r"[\d; ]+")
-_CITED = re.compile(r"[,.]? Cited \d+ times?\.?$")
+_CITED = re.compile(r"(?:, \d{1,5} p\.)?(?:[,.]? Cited \d+ times?\.?)?$")
 _PAGES = re.compile(r", (?:pp?\. (\w{1,12})(?: ?[-–] ?(\w{1,12}))?|art\. no\. ([^\s,]{1,40}))")
 _VOLUME = re.compile(r"(?:, (\d[\w -]{0,20}?))?(?:,? \(([^()]{0,20}\d[^()]{0,20})\))?$")
 _LAST_CITATION_LINE = 5
@@ -44,11 +44,13 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 
 def _records(source: Source) -> Iterator[RawRecord | Skipped]:
-    record = RecordBuilder()
+    record, has_sources = RecordBuilder(), False
     for number, lines in paragraphs(source.lines()):
         if lines[0] == "Scopus":
             lines = lines[2:]
         cited = next((at for at, line in enumerate(lines[: _LAST_CITATION_LINE + 1]) if _YEAR.match(line)), 0)
+        # A title can begin with a year too.
+        cited += bool(cited and _YEAR.match("".join(lines[cited + 1 : cited + 2])))
         if cited and not any(line.startswith(_LISTS) for line in lines[:cited]):
             yield from record.finish()
             for label, text in _heading(lines[:cited]):
@@ -71,7 +73,8 @@ def _records(source: Source) -> Iterator[RawRecord | Skipped]:
                 record.add(number, "link", line)
             else:
                 record.continue_field(line)
-    if record.tags and "SOURCE" not in record.tags:
+        has_sources = has_sources or "SOURCE" in record.tags
+    if record.tags and "SOURCE" not in record.tags and (has_sources or source.ends_inside_a_line()):
         source.warn_of_a_cut("its last record has no closing SOURCE line")
     yield from record.finish()
 
@@ -108,4 +111,6 @@ def _interpret(fields: Fields) -> Values:
     return meant
 
 
-SCOPUS_TEXT = Format("scopus-text", _SIGN, _read, r"\nSOURCE: Scopus", _OPENS, database="Scopus")
+SCOPUS_TEXT = Format(
+    "scopus-text", _SIGN, _read, r"\nSOURCE: Scopus", _OPENS, database="Scopus", counts_exactly=True
+)

@@ -21,7 +21,7 @@ from .columns import is_ictrp, is_ovid, is_web_of_science
 # "Journal (2019) 11:1 (101-109). Date of Publication: 2019"
 _EMBASE_SOURCE = re.compile(
     r"(?P<journal>.{1,500}?) \((?P<year>\d{4})\)(?: (?P<volume>\d[\w-]{0,12})(?::(?P<issue>[^\s(.]{1,12}))?)?"
-    r"(?:[^()]{0,30}\((?P<pages>[^()]{1,30})\))?"
+    r"(?: Article Number: (?P<article>\w{1,20})|[^()]{0,30}\((?P<pages>[^()]{1,30})\))?"
 )
 
 
@@ -46,6 +46,9 @@ class RowInterpreter:
             )
         elif is_web_of_science(columns):
             self._splitters["keywords"] = partial(split_on, ";")
+        elif "gsrank" in keys:
+            # Publish or Perish writes each name forwards.
+            self._splitters["authors"] = partial(split_on, "[,;]")
 
     def __call__(self, fields: Fields) -> Values:
         values = by_tag(fields)
@@ -80,7 +83,7 @@ class RowInterpreter:
             meant["journal"] = [cell("sourcetitle") or source["journal"]]
             for meaning in ("year", "volume", "issue"):
                 meant.setdefault(meaning, []).append(source[meaning] or "")
-            meant["pages"] += [] if meant["first_page"] else [source["pages"] or ""]
+            meant["pages"] += [] if meant["first_page"] else [source["pages"] or source["article"] or ""]
         if (index := cell("abstractinvertedindex")) and meant.get("abstract") == [index]:
             meant["abstract"] = []
             with suppress(ValueError, RecursionError):

@@ -30,7 +30,7 @@ _NAMES = {
     "title": "title, article title, document title, study title, primary title, item title, paper title, "
     "publication name title, brief title, public title, official title, scientific title, titles, ti, t1, "
     "titel, titre, titulo, titolo, title primary, display name, title 题名, 题名, 标题, 篇名",
-    "other_title": "original title, original foreign title, translated title",
+    "other_title": "original title, original foreign title, original non english title, translated title",
     "other_abstract": "original abstract, detailed description",
     "abstract": "abstract, abstract note, abstract text, notes abstract, abstracts, brief summary, "
     "summary, ab, n2, resume, resumen, resumo, zusammenfassung, summary 摘要, 摘要, "
@@ -44,6 +44,7 @@ _NAMES = {
     "journal": "journal, source title, journal title, journal name, publication title, journal book, "
     "pubtitle, secondary title, publication, periodical, alternate title3, alternate title1, jf, jo, t2, "
     "periodical full, periodical abbrev, primary location source display name, host venue display name, "
+    "primary location display name, "
     "source 文献来源, source 刊名, 刊名, 文献来源, so, source, venue, book series title, conference name",
     "volume": "volume, journal volume, vol, vl, biblio volume, volume 卷, roll 卷",
     "issue": "issue, journal issue, issue number, number, is, biblio issue, period 期",

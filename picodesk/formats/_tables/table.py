@@ -100,8 +100,8 @@ def read(source: Source, table: Table, mapping: Mapping[str, str]) -> Iterator[E
     decisions = DecisionColumns(table.first_cells(), mapping, meanings)
     if "abstract" not in meanings and not is_ictrp(table.columns):
         source.warnings.append(
-            f"{table.name} has no abstract column. Export the search again with abstracts "
-            "(in PubMed: Save, format PubMed)."
+            f"{table.name} has no abstract column. Export the search again with abstracts"
+            + (" (in PubMed: Save, format PubMed)." if "pmid" in meanings else ".")
         )
 
     interpret = RowInterpreter(table.columns, meanings, ours=ours)

@@ -1,4 +1,4 @@
-"""Takes over the screening that imported files carry: votes, notes, and which records were one group."""
+"""Takes over the screening that imported files carry: votes, notes, duplicate groups and studies."""
 
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +10,7 @@ from picodesk.store import SKIP, WITHDRAWN, Annotation, Event, Link, Logged, Out
 from .._state.groups import replay
 from .._state.ledger import Ledger
 from .._state.review import Review
+from .._state.studies import STUDY
 from .._state.votes import as_vote
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class Adoption:
     def __init__(self, review: Review, entries: Mapping[int, "Entry"]) -> None:
         """`entries` are by their new ids."""
-        self._ledger, self._entries = review.ledger, entries
+        self._review, self._ledger, self._entries = review, review.ledger, entries
         firsts = {}
         if any(entry.group_key for entry in entries.values()):
             present = self._ledger.outlines
@@ -41,9 +42,15 @@ class Adoption:
         return self._entries[ref_id].review_key if ref_id in self.first_of else ""
 
     def notes(self) -> list[Event]:
+        """With the tags, and the links between the reports of a study."""
         firsts = {self.first_of.get(id_, id_): id_ for id_ in reversed(list(self._entries))}
-        entries = ((id_, self._entries[id_]) for id_ in sorted(firsts.values()))
-        return [event for id_, entry in entries for event in Annotation(entry.note, entry.tags).events(id_)]
+        events = []
+        for id_ in sorted(firsts.values()):
+            entry = self._entries[id_]
+            events += Annotation(entry.note, entry.tags).events(id_)
+            if entry.study_key:
+                events.append(self._review.event(STUDY, {"study": entry.study_key}, id_)._replace(author=""))
+        return events
 
     def decisions(self, links: Sequence[Link]) -> list[Logged]:
         """Each record of an exported group repeats its votes, and the group here may hold them already."""

@@ -1,6 +1,7 @@
 """How far two reviewers agreed, on the references that both read independently."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -80,8 +81,10 @@ class Agreement:
         return (self.observed - by_chance) / (1 - by_chance) if by_chance < 1 else None
 
 
-def agreements(ledger: Ledger, stage: Stage = Stage.ABSTRACT) -> list[Agreement]:
-    """One for each two reviewers, those with the most in common first."""
+def agreements(
+    ledger: Ledger, stage: Stage = Stage.ABSTRACT, without: Container[int] = ()
+) -> list[Agreement]:
+    """One for each two reviewers, those with the most in common first. `without` leaves references out."""
     screening = ledger.at(stage)
     own_names = {
         plain_name(d.reviewer)
@@ -96,7 +99,7 @@ def agreements(ledger: Ledger, stage: Stage = Stage.ABSTRACT) -> list[Agreement]
 
     pairs: dict[tuple[_Person, _Person], list[tuple[Logged, Logged, State]]] = defaultdict(list)
     for head, standing in screening.standings.items():
-        if len(history := screening.history(head)) > 1:
+        if head not in without and len(history := screening.history(head)) > 1:
             verdicts = sorted(
                 item for item in own_verdicts(history, person_of).items() if _is_signed(item[1])
             )

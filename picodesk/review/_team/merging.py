@@ -16,12 +16,18 @@ from .._state.pdf_folder import carry_pdfs, pdf_folder, pdf_path
 from .._state.records import pages
 from .._state.review import Review
 from .._state.standing import UNSCREENED, State, standing_of, was_read
+from .._state.studies import STUDY
 from .._state.typed import storable
 from .agreement import plain_name
 from .news import WholeLog, new_decisions, new_events, whole_log
 
 MERGE = "merge"
-_WORTH_TELLING = {FILE: "PDFs", QUOTATION: "quotations", CORRECTION: "span corrections"}
+_WORTH_TELLING = {
+    FILE: "PDFs",
+    QUOTATION: "quotations",
+    CORRECTION: "span corrections",
+    STUDY: "links of a report to a study",
+}
 
 
 class MergeReport(NamedTuple):
