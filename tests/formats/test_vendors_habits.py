@@ -126,9 +126,9 @@ def test_clinicaltrials_govs_other_downloads_count_as_a_register(read, content):
     [
         (
             "Embase",
-            "RECORD 1\nTITLE\n  Tea\nAUTHOR NAMES\n  Rowe A.; Lee B.\nSOURCE\n  Tea Journal (2019) 11:1 Article "
-            f"Number: 33. Date of Publication: 2019\nABSTRACT\n  {ABSTRACT}\nEMTREE MEDICAL INDEX TERMS\n"
-            "  sleep\n  tea\n\n",
+            "RECORD 1\nTITLE\n  Tea\nAUTHOR NAMES\n  Rowe A.; Lee B.\nSOURCE\n  Tea Journal (2019) 11:1 "
+            f"Article Number: 33. Date of Publication: 2019\nABSTRACT\n  {ABSTRACT}\n"
+            "EMTREE MEDICAL INDEX TERMS\n  sleep\n  tea\n\n",
         ),
         (
             "CNKI",

@@ -5,8 +5,9 @@ import pytest
 from picodesk import review as verbs
 from picodesk.domain import Cancelled, Stage, UserError
 from picodesk.review import Review, State
-from picodesk.review._full_text.attaching import attach, detach, missing_files, quote
+from picodesk.review._full_text.attaching import attach, detach, quote
 from picodesk.review._full_text.finding import Incoming
+from picodesk.review._full_text.missing import missing_files
 from picodesk.review._state.attachments import Attachment, attachments, quotations
 from picodesk.review._state.notes import note_parts
 from picodesk.review._state.pdf_folder import digest_of, pdf_folder

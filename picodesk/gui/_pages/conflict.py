@@ -25,7 +25,7 @@ from .._kit.widgets import (
     shortened,
     show_text,
 )
-from .._screening.side_panels import CriteriaPanel
+from .._screening.criteria_panel import CriteriaPanel
 from .._wording import STATES, citation, title_of, verdict_name
 from ..spanview import SpanText
 
@@ -63,7 +63,7 @@ class ConflictView(QFrame):
         self.abstract, self._cards = SpanText(), row()
         parts = (self.title, self.citation, self._remarks, self.abstract, None)
         text = frame(column(*parts, margins=14), "paper")
-        self.criteria = CriteriaPanel(browser)
+        self.criteria = CriteriaPanel(browser, follows_reader=False)
         beside = scrolling(self.criteria, "Criteria")
         beside.setFixedWidth(_CRITERIA_WIDTH)
         reading = row((scrolling(text, "The reference in conflict"), 1), beside)
@@ -73,7 +73,9 @@ class ConflictView(QFrame):
         self.reason = choice("Main reason, if excluded", {})
         self.reason.setSizeAdjustPolicy(self.reason.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.reason.setMinimumContentsLength(28)
-        reason = frame(row(None, label(self.reason.accessibleName(), "muted", wrap=False), self.reason))
+        read = button("Read the full text  (F)", self._read)
+        page_key(self, "F", read)
+        reason = frame(row(read, None, label(self.reason.accessibleName(), "muted", wrap=False), self.reason))
         include, self._maybe, exclude = map(self._keyed_button, ("include", "maybe", "exclude"))
         others = [
             button(verdict_name(verdict), partial(self._settle, verdict))
@@ -117,6 +119,10 @@ class ConflictView(QFrame):
         for reason in dict.fromkeys((*given, *self._browser.review.settings.reasons)):
             self.reason.addItem(shortened(reason, 80), reason)
         self.reason.setCurrentIndex(max(0, self.reason.findData(chosen)) if chosen else len(given) == 1)
+
+    def _read(self) -> None:
+        if self._stage is Stage.FULL_TEXT:
+            self._browser.session.full_text_wanted.emit(self._ref_id)
 
     def _settle(self, verdict: str) -> None:
         browser, ref_id, stage = self._browser, self._ref_id, self._stage
