@@ -66,7 +66,8 @@ class ConflictView(QFrame):
         self.criteria = CriteriaPanel(browser, follows_reader=False)
         beside = scrolling(self.criteria, "Criteria")
         beside.setFixedWidth(_CRITERIA_WIDTH)
-        reading = row((scrolling(text, "The reference in conflict"), 1), beside)
+        self._text = scrolling(text, "The reference in conflict")
+        reading = row((self._text, 1), beside)
         self.setLayout(column(self._cards, (reading, 1), *self._settling()))
 
     def _settling(self) -> tuple[QWidget, QWidget]:
@@ -96,6 +97,8 @@ class ConflictView(QFrame):
         ledger = self._browser.review.ledger
         is_another = (record.id, stage) != (self._ref_id, self._stage)
         self._ref_id, self._stage = record.id, stage
+        if is_another:
+            self._text.verticalScrollBar().setValue(0)
         clear(self._cards)
         for decision in sides(ledger, record.id, stage):
             self._cards.addWidget(_card(decision), 1)

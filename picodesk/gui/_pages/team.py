@@ -108,6 +108,7 @@ class TeamPage(Page):
         show_text(self.copies, _listed([copy for copy in copies_out(ledger) if copy.stage is stage]))
         self.conflict.setVisible(bool(rows))
         self._offer_other_stage(is_wanted=not rows)
+        self.agreements.fill([each for each in self.agreements.found if each.stage == stage])
         self._show_any()
         self.session.counting.ask("agreement", partial(agreements, ledger, stage), self._take)
 

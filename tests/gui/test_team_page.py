@@ -24,7 +24,8 @@ def test_full_texts_go_out_with_their_pdfs_and_conflicts_are_settled(desk, small
     assert "3 reports, 1 with a PDF" in texts(dialog)
     click(dialog, "Save")
     desk.pick(path)
-    assert "the folder copy.pdfs, with 1 PDF" in texts(dialog := desk.dialog("Saved"))
+    dialog = desk.dialog("Saved")
+    assert "the folder copy.pdfs, with 1 PDF" in texts(dialog)
     dialog.reject()
     desk.until(lambda: "still out" in texts(page))
 
