@@ -13,10 +13,12 @@ from picodesk.domain import UserError, Verdict, expand_wildcards
 from picodesk.formats import MAPPABLE_FIELDS, UnknownColumns
 from picodesk.report import SourceKind
 from picodesk.review import Review
+from picodesk.review._full_text.exports import exports_with_pdfs
 from picodesk.review._library import updating
 from picodesk.review._library.sources import read_strategy, save_description, source_with_id, title_added
 from picodesk.review._screening.known_includes import known_includes_found
 
+from ._attaching import attach_files
 from ._terminal import AsJson, ReviewPath, harmless, login_name, open_review, progress_bar, say
 
 Database = Annotated[str | None, typer.Option(help="What was searched, such as Embase.")]
@@ -84,9 +86,23 @@ def import_(
         except UnknownColumns as error:
             raise UserError(f"{error} Name them as in --column title=NAME --column abstract=NAME.") from error
         read.append(replace(each, source=each.source._replace(**details), verdict=decided))
+    linking, returning = exports_with_pdfs(importer, path, files)
+    for file in () if keep_duplicates or adopt_decisions or decided else returning:
+        say(f"{file.name}: its references are all in the review already, so only its PDFs are taken")
+        read = [each for each in read if each.path != file]
+    if read:
+        _commit(importer, path, read, keep_duplicates, adopt_decisions)
+    if linking:
+        with open_review(path) as review:
+            attach_files(review, linking)
+
+
+def _commit(
+    importer: verbs.Importer, path: Path, read: list[verbs.ReadFile], keep_duplicates: bool, adopt: bool
+) -> None:
     with Review.open_or_create(path, login_name()) as review, progress_bar("Importing") as progress:
         report = importer.commit(
-            review, read, keep_duplicates=keep_duplicates, adopt=adopt_decisions, progress=progress
+            review, read, keep_duplicates=keep_duplicates, adopt=adopt, progress=progress
         )
         verbs.include_known(review)
         known = known_includes_found(review)
@@ -102,7 +118,7 @@ def import_(
     if carried := sum(file.with_decisions for file in read):
         say(
             f"{carried} records carry decisions: "
-            + ("adopted" if adopt_decisions else "not adopted without --adopt-decisions")
+            + ("adopted" if adopt else "not adopted without --adopt-decisions")
         )
     if of_update := updating.summary(review.ledger):
         say(of_update)

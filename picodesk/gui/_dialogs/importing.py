@@ -12,6 +12,7 @@ from picodesk.domain import UserError, Verdict
 from picodesk.review import ImportReport, ReadFile
 from picodesk.review._library.updating import may_be_new_search, summary
 
+from .._full_text.bringing_in import bring_in
 from .._jobs import Helper
 from .._kit.dialog import Dialog, ask, choose_files, tell
 from .._kit.widgets import button, choice, counted, label, tooltip
@@ -24,6 +25,7 @@ from .source_card import SourceCard, stack_of, tally
 
 if TYPE_CHECKING:
     from picodesk.formats import TablePreview
+    from picodesk.review._full_text.exports import PdfExports
 
 _KINDS = (
     "Reference exports (*.ris *.txt *.nbib *.xml *.enw *.bib *.ciw *.ovd *.net "
@@ -81,11 +83,17 @@ class Import:
         self._files: dict[Path, ReadFile] = {}
         self._choices: dict[Path, _Choices] = {}
         self._refusals: dict[Path, str] = {}
+        self._with_pdfs: list[Path] | None = None
         self._read_next()
 
     def _read_next(self) -> None:
         if self._unread:
             self._read(self._unread.pop(0), _Choices())
+        elif self._files and self._with_pdfs is None and self._asking:
+            self._look_for_pdfs()
+        elif self._with_pdfs and not self._files:
+            self._helper.close()
+            self._offer_pdfs()
         elif not self._files:
             self._helper.close()
             tell(self._parent, "Nothing was imported", "\n\n".join(self._refusals.values()))
@@ -93,6 +101,25 @@ class Import:
             self._confirm()
         else:
             self._write(list(self._files.values()), keep_duplicates=False, adopt=False)
+
+    def _look_for_pdfs(self) -> None:
+        from picodesk.review._full_text.exports import exports_with_pdfs
+
+        def take(found: "PdfExports") -> None:
+            self._with_pdfs = found.linking
+            for path in () if self._with_decisions else found.returning:
+                del self._files[path]
+            self._read_next()
+
+        self._helper.call(exports_with_pdfs, self._session.review.path, list(self._files), then=take)
+
+    def _take_only_pdfs(self, path: Path, choices: _Choices) -> None:
+        del self._files[path]
+        self._read_next()
+
+    def _offer_pdfs(self) -> None:
+        if self._with_pdfs:
+            bring_in(self._parent, self._session, self._with_pdfs)
 
     def _read(self, path: Path, choices: _Choices) -> None:
         keep, refused = partial(self._keep, choices), partial(self._ask_or_refuse, path, choices)
@@ -165,6 +192,11 @@ class Import:
             if any(name in file.source.format for name in _TABLES):
                 match = partial(leave_for, self._match_columns, file.path)
                 yield button("Columns…", match, tip="Say which column holds what")
+            if file.path in (self._with_pdfs or ()):
+                only = partial(leave_for, self._take_only_pdfs, file.path)
+                yield button(
+                    "Only its PDFs", only, tip="Attach the PDFs that it links to, and import no records"
+                )
             if file.encoding:
                 choose = partial(leave_for, self._choose_encoding, file.path)
                 yield button("Encoding…", choose, tip="If accents or other letters look wrong")
@@ -218,7 +250,8 @@ class Import:
             text = "\n".join(lines) + f"\n\n{known}" * bool(known)
             if self._with_decisions and report.adopted:
                 ask(self._parent, "Imported", text, "Go on to the update…", self._with_decisions)
+                self._offer_pdfs()
             elif self._asking:
-                tell(self._parent, "Imported", text)
+                tell(self._parent, "Imported", text).finished.connect(lambda: self._offer_pdfs())
 
         include_known_studies(session, show)

@@ -80,6 +80,10 @@ class Importer:
         )
         return ReadFile(path, source, sum(bool(entry.votes) for entry in entries), contents.encoding)
 
+    def references(self, path: Path) -> list[Reference]:
+        """Of a file that has been read."""
+        return [entry.reference for entry in self._entries[path]]
+
     def commit_to(
         self, path: Path, files: Sequence[ReadFile], keep_duplicates: bool, adopt: bool, *, progress: Progress
     ) -> ImportReport:
