@@ -1,6 +1,7 @@
 """What ranking is told and what it answers. These cross between processes without scikit-learn."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +50,28 @@ class PredictiveWord:
     excluded_anywhere: int
     p_chi_squared: float
     p_predictive_value: float
+
+
+# The recall targets and confidences at which the calibrated rule has been checked.
+CALIBRATED_FOR = ((0.95, 0.95), (0.9, 0.95))
+
+
+class Left(NamedTuple):
+    """The includes still unread: the likely number, and a range that holds the truth nine times in ten."""
+
+    likely: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """What the model makes of the unread records."""
+
+    # None while there is too little to go on.
+    left: Left | None = None
+    # Why the calibrated rule cannot be trusted here, as a sentence. Empty if it can.
+    doubt: str = ""
+    # The last two are the calibrated rule's, and so are not set beside a doubt.
+    can_stop: bool = False
+    to_read: int | None = None

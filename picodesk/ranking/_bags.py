@@ -5,9 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
 
 # A pair of words is one number: the first word's column, shifted, and the second's.
 _SHIFT = 32
+_PAIRS_AT_ONCE = 500_000
 
 
 class Texts:
@@ -40,12 +43,22 @@ class Texts:
     def pair_counts(self) -> tuple[sparse.csr_array, np.ndarray]:
         """Counts of the pairs of neighbouring words that at least two texts have, and those pairs."""
         columns, ends = np.asarray(self._columns), np.asarray(self._ends)
-        inside = np.ones(max(0, len(columns) - 1), dtype=bool)
-        inside[ends[(ends > 0) & (ends < len(columns))] - 1] = False
-        starts = np.flatnonzero(inside)
-        codes = columns[starts].astype(np.int64) << _SHIFT | columns[starts + 1]
-        pairs, places = np.unique(codes, return_inverse=True)
-        counts = _counts(places, np.searchsorted(starts, ends), len(pairs))
+        codes = columns[:-1].astype(np.int64) << _SHIFT
+        codes |= columns[1:]
+        # No pair runs from one text into the next.
+        codes[ends[(ends > 0) & (ends < len(columns))] - 1] = -1
+        # Sorting a copy takes a fifth of the memory that np.unique takes to give the places too.
+        ordered = np.sort(codes)
+        pairs = np.unique(ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] >= 0)])
+        del ordered
+        is_repeated = np.zeros(len(codes), dtype=bool)
+        places = np.zeros(len(codes), dtype=np.int32)
+        for start in range(0, len(codes) if len(pairs) else 0, _PAIRS_AT_ONCE):
+            part = slice(start, start + _PAIRS_AT_ONCE)
+            places[part] = np.searchsorted(pairs, codes[part]).clip(max=len(pairs) - 1)
+            is_repeated[part] = pairs[places[part]] == codes[part]
+        del codes
+        counts = _counts(places[is_repeated], np.searchsorted(np.flatnonzero(is_repeated), ends), len(pairs))
         shared = shared_columns(counts)
         return counts[:, shared], pairs[shared]
 
@@ -57,7 +70,7 @@ def words_of_pair(pair: int) -> tuple[int, int]:
 def _counts(columns: np.ndarray, ends: np.ndarray, width: int) -> sparse.csr_array:
     ones = np.ones(len(columns), dtype=np.float32)
     counts = sparse.csr_array(
-        (ones, columns.astype(np.int32), ends.astype(np.int32)), shape=(len(ends) - 1, width)
+        (ones, columns.astype(np.int32, copy=False), ends.astype(np.int32)), shape=(len(ends) - 1, width)
     )
     counts.sum_duplicates()
     return counts
@@ -73,17 +86,18 @@ def shared_columns(counts: sparse.csr_array) -> np.ndarray:
 
 def rarity(counts: sparse.csr_array) -> np.ndarray:
     """Smoothed inverse document frequencies."""
-    return (1 + np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)))).astype(np.float32)
+    return TfidfTransformer().fit(counts).idf_ if counts.nnz else np.ones(counts.shape[1], dtype=np.float32)
 
 
 def weighted(counts: sparse.csr_array, rarities: np.ndarray | None) -> sparse.csr_array:
     """Rows of unit length: sublinear TF-IDF, or presence alone without `rarities`."""
-    values = np.ones_like(counts.data)
-    if rarities is not None:
-        values = (1 + np.log(counts.data)) * rarities[counts.indices]
-    bag = sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
-    bag.data /= np.repeat(np.sqrt(bag.power(2).sum(axis=1)), np.diff(bag.indptr))
-    return bag
+    if not counts.nnz:
+        return counts
+    if rarities is None:
+        return normalize(counts.sign(), copy=False)
+    weighting = TfidfTransformer(sublinear_tf=True)
+    weighting.idf_ = rarities
+    return sparse.csr_array(weighting.transform(counts))
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
