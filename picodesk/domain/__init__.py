@@ -5,7 +5,10 @@ from ._decisions import FullTextVerdict as FullTextVerdict
 from ._decisions import Stage as Stage
 from ._errors import Cancelled, Progress, UserError, no_progress
 from ._files import RESOURCES, replacing, user_folder
+from ._ranking import CALIBRATED_FOR as CALIBRATED_FOR
 from ._ranking import Criteria, Explanation, PredictiveWord, WeightedTerm
+from ._ranking import Left as Left
+from ._ranking import Outlook as Outlook
 from ._references import Record, Reference
 from ._registrations import REGISTER_ENTRY as REGISTER_ENTRY
 from ._registrations import find_registrations as find_registrations
