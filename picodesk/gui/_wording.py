@@ -88,8 +88,10 @@ def surname(author: str) -> str:
 
 
 def byline(reference: Reference) -> str:
-    who = reference.registration or (surname(reference.authors[0]) if reference.authors else "")
-    return " · ".join(filter(None, (f"{who} {reference.year or ''}".strip(), reference.journal)))
+    author = surname(reference.authors[0]) if reference.authors else ""
+    year, number = str(reference.year or ""), reference.registration
+    who = (number, year) if number else (f"{author} {year}".strip(),)
+    return " · ".join(filter(None, (*who, reference.journal)))
 
 
 def citation(reference: Reference) -> str:

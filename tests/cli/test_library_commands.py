@@ -24,7 +24,7 @@ def test_an_update_from_another_tools_lists_keeps_its_search(run, export_of, stu
     (tmp_path / "s.txt").write_text(strategy, encoding="utf-16")
     details = ("--database", "Embase", "--date", "2025-03-01", "--strategy-file", tmp_path / "s.txt")
     told = run("import", export_of(map(study, [1, 3, 5, 5])), *details).err
-    assert "Repeated among them: 1. Screened in the previous version: 2. New: 1." in told
+    assert "Repeated among them: 1. Screened in the previous version: 2. Not screened before: 1." in told
     run("describe", 3, "--platform", "Ovid")
     source = json.loads(run("sources", "--json").out.splitlines()[-1])
     said = [source[name] for name in ("database", "platform", "search_date", "strategy")]

@@ -104,7 +104,7 @@ def test_an_update_starts_from_another_tools_file_of_includes(desk, review_of, e
     field(search, "Strategy").setPlainText("1 exp Tea/\n2 limit 1 to humans")
     click(search, "Keep")
     click(dialog, "Import")
-    assert "Screened in the previous version: 1. New: 1." in texts(desk.dialog("Imported"))
+    assert "Screened in the previous version: 1. Not screened before: 1." in texts(desk.dialog("Imported"))
     desk.settle()
     [source] = update_of(desk.review.ledger).sources
     assert (source.platform, source.strategy) == ("Ovid", "1 exp Tea/\n2 limit 1 to humans")
@@ -127,6 +127,6 @@ def test_the_list_names_an_author_alike_however_the_file_wrote_it(shown, forms):
 
 def test_a_register_entry_shows_its_number_and_is_no_review():
     entry = Reference("A trial", authors=("NCT01234567",), year=2015, journal="ClinicalTrials.gov")
-    assert byline(entry) == "NCT01234567 2015 · ClinicalTrials.gov"
+    assert byline(entry) == "NCT01234567 · 2015 · ClinicalTrials.gov"
     assert citation(entry) == "NCT01234567. ClinicalTrials.gov. 2015"
     assert badge(Record(1, entry, study_types={"review": 0.9})) == "Register entry"

@@ -40,6 +40,8 @@ def _tag_list(in_use: Counter[str], held: Counter[str], total: int) -> QListWidg
         item.setCheckState(
             _CHECK.PartiallyChecked if is_mixed else _CHECK.Checked if held[name] else _CHECK.Unchecked
         )
+    tags.setSpacing(2)
+    tags.setFixedHeight((tags.sizeHintForRow(0) + 4) * min(max(tags.count(), 3), 9) + 8)
     return tags
 
 

@@ -10,13 +10,13 @@ from picodesk.review._state.standing import KEPT, UNSCREENED, State
 from picodesk.review._state.update import update_of
 
 from .._kit.dialog import Dialog, ask, tell
-from .._kit.widgets import Item, counted, form, label, literal, number, shortened
+from .._kit.widgets import Item, column, counted, form, frame, label, literal, number, scrolling, shortened
 from .._session import Session
 from .importing import choose_and_import
-from .source_card import stack_of
 
 _TITLE = "Start an update"
-_WIDTH = 580
+_WIDTH = 600
+_MOST_HEIGHT = 130
 
 
 def start_an_update(parent: QWidget, session: Session) -> None:
@@ -55,17 +55,19 @@ def _ask(parent: QWidget, session: Session) -> None:
     content: list[Item] = [label(text)]
     imports = {}
     for source in updating.latest_sources(ledger):
-        if not source.is_by_hand:
+        # One that came before the first decision was part of the first search.
+        if source.restarts_after and not source.is_by_hand:
             name = f"{shortened(source.file_name, 50)} ({counted(source.records, 'record')})"
             imports[source.id] = QCheckBox(literal(name))
             imports[source.id].setChecked(updating.may_be_new_search(ledger, [source]))
     if imports:
-        boxes = stack_of([*imports.values()], _WIDTH)
-        boxes.setFixedHeight(min(boxes.minimumHeight(), 130))
+        ticks = frame(column(*imports.values(), spacing=4))
+        boxes = scrolling(ticks, "Imports")
+        boxes.setFixedHeight(min(ticks.sizeHint().height() + 4, _MOST_HEIGHT))
         content += [label("If you have imported the new search already, tick it:", "muted"), boxes]
     studies, reports = _optional_number("Studies it included"), _optional_number("Reports of those studies")
     if not ledger.full_texts.standings:
-        about = "If the previous version's full texts were assessed elsewhere, the diagram needs its counts:"
+        about = "If you assessed its full texts in another tool, the diagram needs these counts:"
         content += [label(about, "muted"), form(studies, reports)]
     copying = QCheckBox("Keep a copy of the review as it is now, beside this file")
     copying.setChecked(True)

@@ -19,7 +19,7 @@ class DuplicatesPage(Page):
             browser,
             "Duplicates",
             "Only sure matches are grouped for you. A group is screened once, as its most complete "
-            "record, and every original is kept. Differences of content are marked, not those of style.",
+            "record, and every original is kept. Real differences are marked.",
         )
         self.kinds = QTabBar(drawBase=False, expanding=False)
         self.kinds.setAccessibleName("Which pairs")
@@ -65,7 +65,7 @@ class DuplicatesPage(Page):
             records = list(self.session.review.records(pair[:2]))
             if len(records) == 2:
                 differing = ", ".join(self.comparison.compare(*records))
-                verdict = f"Differences: {differing}." if differing else "Nothing contradicts."
+                verdict = f"Differences: {differing}." if differing else "No real differences."
                 self.why.setText(f"{pair.reason.rstrip('.')}. {verdict}" if pair.reason else verdict)
 
     def _part(self) -> None:

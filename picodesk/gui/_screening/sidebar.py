@@ -47,7 +47,6 @@ class Sidebar(QTreeWidget):
         self.setProperty("role", "sidebar")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, self.fontMetrics().horizontalAdvance("00,000") + 10)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.currentItemChanged.connect(self._choose)
@@ -92,6 +91,8 @@ class Sidebar(QTreeWidget):
 
     def _lay_out(self) -> None:
         browser, scrolled = self._browser, self.verticalScrollBar().value()
+        widest = f"{max(len(browser.review.ledger.outlines), 100):,}"
+        self.header().resizeSection(1, self.fontMetrics().horizontalAdvance(widest) + 14)
         self.blockSignals(True)
         self.clear()
         self.items_by_key = {}

@@ -31,13 +31,14 @@ _VERDICTS = {
 def sections(review: Review, stage: Stage, labels: Labels | None, shown: str) -> dict[str, dict[str, str]]:
     """By heading, each list's name by its view. The one that is `shown` stays, though it has emptied."""
     ledger, is_first = review.ledger, stage is Stage.ABSTRACT
+    update = update_of(ledger)
     states: dict[str, str] = {state: STATES[state][0] for state in _VERDICTS[stage]}
     states |= {View.SKIPPED: "Skipped", View.CONFLICTS: "Conflicts"}
-    in_update = {lists.NEW_IN_UPDATE: "New in this update", lists.PREVIOUS_VERSION: "Previous version"}
+    in_update = {lists.NEW_IN_UPDATE: "New", lists.PREVIOUS_VERSION: "Previous version"}
     if is_first:
-        in_update[lists.LEFT_UNREAD] = "Left unread before"
+        in_update[lists.LEFT_UNREAD] = "Left unread"
     shared = {
-        "Update": in_update if update_of(ledger) else {},
+        "This update": in_update if update else {},
         "Tags": _labels(labels, TAGGED, shown),
         "Reasons": _labels(labels, FOR_REASON, shown),
     }
@@ -49,7 +50,9 @@ def sections(review: Review, stage: Stage, labels: Labels | None, shown: str) ->
             **shared,
             "Saved searches": saved,
         }
-    sources = {f"source:{source.id}": source.name for source in ledger.sources if not source.is_by_hand}
+    renewed = {source.id for source in update.sources} if update else set()
+    files = (source for source in ledger.sources if not source.is_by_hand)
+    sources = {f"source:{each.id}": each.name + " (new)" * (each.id in renewed) for each in files}
     if len(sources) < len(ledger.sources):
         sources[lists.BY_HAND] = "Added by hand"
     return {

@@ -59,7 +59,7 @@ def summary(ledger: Ledger) -> str:
     new = len(update.found - update.previous)
     return (
         f"Records found by this update's searches: {records:,}. Repeated among them: {update.duplicates:,}. "
-        f"Screened in the previous version: {update.seen_again:,}. New: {new:,}."
+        f"Screened in the previous version: {update.seen_again:,}. Not screened before: {new:,}."
     )
 
 

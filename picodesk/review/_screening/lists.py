@@ -98,10 +98,13 @@ def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collect
 
 def count_to_screen(ledger: Ledger, stage: Stage = Stage.ABSTRACT) -> int:
     """The length of the queue, without making it."""
-    screening, aside = ledger.at(stage), of_previous_version(ledger, stage)
-    standings = screening.standings
-    decided = sum(standings[id_].state is not State.UNDECIDED for id_ in standings.keys() & aside)
-    return screening.counts[State.UNDECIDED] - (len(aside) - decided)
+    undecided = ledger.at(stage).counts[State.UNDECIDED]
+    if not (update := update_of(ledger)):
+        return undecided
+    if stage == Stage.FULL_TEXT:
+        aside = of_previous_version(ledger, stage)
+        return undecided - sum(ledger.full_texts.standing(id_).state is State.UNDECIDED for id_ in aside)
+    return undecided - (len(update.unread_before) - len(update.carried) - len(update.skipped))
 
 
 def _part_of_update(ledger: Ledger, view: str) -> frozenset[int]:

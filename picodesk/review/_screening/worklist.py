@@ -135,7 +135,7 @@ class Worklist:
     def open(self, ref_id: int | None) -> None:
         if not self.record or self.record.id != ref_id:
             self._opened_at = time.monotonic()
-            self._opened_at_random = self.review.scores.mode == "random"
+            self._opened_at_random = not self._is_ranked(ref_id)
         self.record = next(self.review.records([ref_id]), None) if ref_id else None
 
     def reopen(self) -> None:
@@ -148,9 +148,11 @@ class Worklist:
             self.open(self.ids[min(max(self.row + rows, 0), len(self.ids) - 1)])
 
     def take_in(self, change: Change) -> None:
+        self._has_decided &= not change.library
+        is_update = any(event.kind == UPDATE for event in change.events)
         if self._own_changes is not None:
             self._own_changes.append(change)
-        elif change.scores and self._shows_a_random_first():
+        elif self.is_loaded and (is_update or (change.scores and self._shows_a_random_first())):
             self.select()
         elif self.is_loaded and self._is_outdated_by(change):
             self.refresh()
@@ -158,14 +160,17 @@ class Worklist:
             self.reopen()
 
     def _shows_a_random_first(self) -> bool:
-        """Before any decision, a reference drawn at random gives way to the best by the criteria."""
+        """Before any decision since an import, a reference drawn at random gives way to the best."""
         is_untouched = self.wanted == Selection() and self.row == 0 and not (self._has_decided or self.picked)
-        return self._opened_at_random and is_untouched and self.review.scores.mode != "random"
+        return self._opened_at_random and is_untouched and self._is_ranked(self.ids[0])
+
+    def _is_ranked(self, ref_id: int | None) -> bool:
+        return self.review.scores.mode != "random" and ref_id in self.review.scores.by_id
 
     def _is_outdated_by(self, change: Change) -> bool:
         if change.library or change.groups or change.sources or change.stages & {Stage.ABSTRACT, self.stage}:
             return True
-        if change.has_events(UPDATE) or (self.wanted.view == View.SAMPLE and change.has_events(SAMPLE)):
+        if self.wanted.view == View.SAMPLE and change.has_events(SAMPLE):
             return True
         if self.wanted.view in (WITH_PDF, WITHOUT_PDF) and change.has_events(FILE):
             return True

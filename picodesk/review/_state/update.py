@@ -8,7 +8,7 @@ from picodesk.store import Event, Source
 
 from .groups import Groups
 from .ledger import Ledger
-from .standing import UNSCREENED, standing_of
+from .standing import UNSCREENED, State, standing_of
 
 UPDATE = "update"
 
@@ -21,6 +21,8 @@ class _Division:
     previous: frozenset[int]
     found: frozenset[int]
     unread_before: frozenset[int]
+    # Those of them with anything in the log when this was worked out, such as a skip.
+    touched: frozenset[int]
 
 
 # The latest, by its event's UUID. It outlives a ledger, which every decision replaces.
@@ -44,6 +46,8 @@ class Update:
     # Never read in the previous version nor found again, and those of them that were decided after all.
     unread_before: frozenset[int]
     carried: frozenset[int]
+    # Left unread, and skipped.
+    skipped: frozenset[int]
     # As the user gave them, where the previous version's full texts were assessed elsewhere.
     previous_studies: int | None
     previous_reports: int | None
@@ -78,17 +82,20 @@ def update_of(ledger: Ledger) -> Update | None:
     if not division or division.groups is not ledger.groups:
         _divisions.clear()
         division = _divisions[event.uuid] = _divide(ledger, event, {source.id for source in sources})
-    standings = ledger.standings
-    carried = frozenset(
-        id_ for id_ in standings.keys() & division.unread_before if standings[id_].state not in UNSCREENED
+    # Found from the update's own actions, since this is asked after every decision.
+    actions = range(event.action_id, max(ledger.actions) + 1)
+    since = division.unread_before.intersection(
+        ledger.head(id_) for action in actions for id_ in ledger.actions.get(action, ())
     )
+    states = {id_: ledger.standing(id_).state for id_ in since | division.touched}
     return Update(
         started=event.data["date"],
         sources=sources,
         previous=division.previous,
         found=division.found,
         unread_before=division.unread_before,
-        carried=carried,
+        carried=frozenset(id_ for id_, state in states.items() if state not in UNSCREENED),
+        skipped=frozenset(id_ for id_, state in states.items() if state is State.SKIPPED),
         previous_studies=event.data["studies"],
         previous_reports=event.data["reports"],
     )
@@ -124,4 +131,5 @@ def _divide(ledger: Ledger, event: Event, new_sources: set[int]) -> _Division:
         head for head in ledger.standings if not is_new.issuperset(ledger.members(head)) and was_decided(head)
     )
     found = frozenset(ledger.heads(is_new))
-    return _Division(ledger.groups, previous, found, frozenset(ledger.groups.unique) - previous - found)
+    unread = frozenset(ledger.groups.unique) - previous - found
+    return _Division(ledger.groups, previous, found, unread, unread.intersection(ledger.standings))
