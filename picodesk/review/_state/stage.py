@@ -24,6 +24,8 @@ class StageLedger:
     standings: Mapping[int, Standing] = field(default_factory=dict)
     # Only what the stage before has kept is a candidate here.
     earlier: "StageLedger | None" = None
+    # Of `standings`. It is carried along, since counting them afresh would slow each decision.
+    tally: Counter[State] = field(default_factory=Counter)
 
     @cached_property
     def candidates(self) -> Sequence[int]:
@@ -48,7 +50,7 @@ class StageLedger:
 
     @cached_property
     def counts(self) -> Counter[State]:
-        counts = Counter(map(attrgetter("state"), self.standings.values()))
+        counts = +self.tally
         candidates = self.earlier.count(KEPT) if self.earlier else len(self.candidates)
         counts[State.UNDECIDED] += candidates - len(self.standings)
         return counts
@@ -81,12 +83,15 @@ class StageLedger:
         earlier: "StageLedger | None" = None,
     ) -> "StageLedger":
         """With the standings of these records worked out again."""
-        standings = dict(self.standings)
-        stage = StageLedger(groups, self.decisions, standings, earlier)
+        standings, tally = dict(self.standings), self.tally.copy()
+        stage = StageLedger(groups, self.decisions, standings, earlier, tally)
         for id_ in ids:
+            if id_ in standings:
+                tally[standings[id_].state] -= 1
             history = stage.history(id_) if id_ in groups.members else self.decisions.get(id_)
             if history and id_ in outlines and id_ not in groups.head_of and stage.is_candidate(id_):
                 standings[id_] = standing_of(history, outlines[id_].has_abstract)
+                tally[standings[id_].state] += 1
             else:
                 standings.pop(id_, None)
         return stage
