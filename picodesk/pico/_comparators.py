@@ -35,6 +35,7 @@ _NO_TREATMENT = re.compile(
     r"|(?:treatment|care).as.usual|wait(?:ing)?.?list|no (?:treatment|intervention)|sham\b|placebo$)",
     re.IGNORECASE,
 )
+_ESTABLISHED = re.compile(r"(?:an? |the )?(?:conventional|standard|traditional) \w", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\.[a-z])[.?!] +[A-Z]|\n")
 _LONGEST_GAP = 120
 
@@ -59,7 +60,8 @@ def with_comparators(reference: Reference, spans: Sequence[Span]) -> tuple[Span,
             comparators.add(second)
             tested |= {first} - comparators
     if not comparators and not any(span.type == "control" for span in spans):
-        comparators.update(last_arms[:1])
+        established = [name_of[phrase] for phrase in phrases.values() if _ESTABLISHED.match(phrase)]
+        comparators.update([*established, *last_arms][:1] if len(set(name_of.values())) > 1 else ())
 
     chosen = [arm for arm in arms if name_of[phrases[arm]] in comparators]
     covered = {(arm.field, at) for arm in chosen for at in range(arm.start, arm.end)}

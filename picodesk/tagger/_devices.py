@@ -1,10 +1,15 @@
 """Which processor runs the network."""
 
+import os
 from collections.abc import Callable
 
 import torch
 
 from picodesk.domain import UserError
+
+# On a CPU, PyTorch keeps code and buffers for each of the last 1,024 shapes of batch, which seldom recur.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "16")
 
 
 def choose_device(wanted: str) -> str:

@@ -27,6 +27,8 @@ def summary(marked_up):
             "{I Yoga} versus {I running}. Falls were commoner with {I running} than with {I yoga}.",
             ["running"],
         ),
+        ("They had either {I standard surgery} or {I stenting}.", ["standard surgery"]),
+        ("All had {I standard surgery}.", []),
         ("All had {I aspirin} and {I heparin}.", []),
         ("{I Aspirin} was given. Men compared with women took less {I heparin}.", []),
         ("{I Aspirin} 50 mg versus {I aspirin} 100 mg.", []),

@@ -15,6 +15,9 @@ from ._corpus import Corpus
 
 # The output layer begins with three CRF emissions for each element, and then each element's log-odds.
 _ELEMENT_OF_ROW = [*np.repeat(range(len(Element)), 3), *range(len(Element))]
+# For P, I and O, the experts' share of the layer that ships. Their populations leave out eligibility
+# criteria, which reviewers search for.
+_EXPERTS_SHARES = np.array([[0.25], [0.4], [0.4]])
 
 
 class GuidelineNetwork(ParallelNetwork):
@@ -49,10 +52,12 @@ class GuidelineNetwork(ParallelNetwork):
 
 
 def blended(model: Model, experts: Sequence[Corpus]) -> Model:
-    """The model with one output layer: half the main guideline's, and half the experts' in equal shares."""
+    """The model with one output layer, between the main guideline's and the mean of the experts'."""
     if not isinstance(model.network, GuidelineNetwork):
         return model
     marking = np.array([[any(e in d.labelled for d in corpus.train) for corpus in experts] for e in Element])
     plain = copy.copy(model)
-    plain.network = model.network.folded(marking / marking.sum(1, keepdims=True).clip(min=1) / 2)
+    plain.network = model.network.folded(
+        marking / marking.sum(1, keepdims=True).clip(min=1) * _EXPERTS_SHARES
+    )
     return plain

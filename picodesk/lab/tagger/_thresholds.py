@@ -1,5 +1,6 @@
 """The probability at which a word joins a span, chosen on development data."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,6 +20,8 @@ CANDIDATES = np.arange(0.15, 0.76, 0.01)
 # The crowd marks more words than experts do, so beside expert corpora its recall counts less (F0.5).
 # Not so for populations: one that is missed drops the study from a search.
 _CROWD_BETAS = (1.0, 0.5, 0.5)
+# 0 would leave rare types all but unused, and 1 would treat all types as equally common.
+_RARITY_POWER = 0.3
 
 
 class Words(NamedTuple):
@@ -72,3 +75,13 @@ def fit_thresholds(model: Model, development: Development) -> float:
     best = [round(float(CANDIDATES[curve >= curve.max() - 0.005].mean()), 2) for curve in curves]
     network.settings = replace(network.settings, thresholds=tuple(best))
     return float(np.mean([np.interp(at, CANDIDATES, curve) for at, curve in zip(best, curves, strict=True)]))
+
+
+def type_weights(documents: Sequence[Document]) -> dict[str, float]:
+    """Weights that favour the rarer types of interventions and outcomes. The rarest has 1."""
+    weights = {}
+    for element in (Element.I, Element.O):
+        counts = Counter(m.type for d in documents for m in d.marks if m.type and m.element is element)
+        for name, count in sorted(counts.items()):
+            weights[f"{element}:{name}"] = round((min(counts.values()) / count) ** _RARITY_POWER, 2)
+    return weights

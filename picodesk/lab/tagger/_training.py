@@ -20,7 +20,7 @@ from ._corpus import Corpus
 from ._examples import Example, examples
 from ._guidelines import GuidelineNetwork, blended
 from ._recipe import Recipe
-from ._thresholds import fit_thresholds
+from ._thresholds import fit_thresholds, type_weights
 
 CHECKPOINT = "training.checkpoint"
 _SINGLETON_DROPOUT, _WORD_DROPOUT = 0.5, 0.04
@@ -122,6 +122,8 @@ class Training:
     def _finished_model(self) -> tuple[Model, float]:
         """The weights so far as a model to ship, and its development score."""
         model = blended(self._averaged, self._corpora[1:])
+        network = model.network
+        network.settings = replace(network.settings, type_weights=type_weights(self._corpora[0].train))
         return model, fit_thresholds(model, [corpus.development for corpus in self._corpora])
 
     def _step(self, group: Sequence[Example], rate: float, chance: random.Random) -> None:
