@@ -66,9 +66,10 @@ class EvidenceView(StudyView[EvidenceTable]):
         # The grid has room for only the start of a long cell, and nobody should confirm what they cannot see.
         self.cell_name, self.cell_text = (
             label(role="strong"),
-            text_edit("The chosen cell", "", "Empty. Press Enter to write in it.", lines=6),
+            text_edit("The chosen cell", "", "Empty. Press Enter to write in it.", lines=5),
         )
         self.cell_text.setReadOnly(True)
+        self.cell_text.setStyleSheet("QPlainTextEdit:!focus { background: none; border-color: transparent; }")
         self.which_report = choice("Report", {})
         self.which_report.setSizeAdjustPolicy(
             self.which_report.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -185,6 +186,7 @@ class EvidenceView(StudyView[EvidenceTable]):
             self._confirm(chosen[0], chosen[0].cells)
 
     def _confirm(self, in_row: Row, chosen: Collection[Column]) -> None:
+        # That saves a cell which is being edited.
         self.grid.setFocus()
         with self.session.showing_failures():
             confirm_cells(self.session.review, in_row, chosen)
@@ -193,6 +195,7 @@ class EvidenceView(StudyView[EvidenceTable]):
                 self.grid.choose(*following)
 
     def _reset(self) -> None:
+        self.grid.setFocus()
         if chosen := self.grid.chosen():
             with self.session.showing_failures():
                 reset_cells(self.session.review, chosen[0].study, [chosen[1]])

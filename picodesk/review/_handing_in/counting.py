@@ -55,7 +55,9 @@ def _searches(ledger: Ledger, sources: Collection[Source]) -> tuple[report.FlowS
     held = Counter(outline.source_id for outline in ledger.outlines.values())
     counts: Counter[report.FlowSource] = Counter()
     for s in sources:
-        search = report.FlowSource(s.name, 0, _kind(s), s.search_date, s.platform, s.strategy, s.limits)
+        # A reference that was added by hand has the date of that, not of a search.
+        searched = "" if s.is_by_hand else s.search_date
+        search = report.FlowSource(s.name, 0, _kind(s), searched, s.platform, s.strategy, s.limits)
         counts[search] += held[s.id]
     return tuple(replace(search, count=count) for search, count in counts.items())
 

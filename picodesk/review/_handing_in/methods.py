@@ -31,7 +31,7 @@ def methods(review: Review) -> report.Methods:
     prioritised = sum(
         bool(s.first and s.first.ranked and not s.first.merged) for s in map(ledger.standing, screened)
     )
-    pairs = _agreements(ledger)
+    pairs = _agreements(ledger, earlier)
     taggers = "; ".join(event.data["name"] for event in ledger.events.of_kind(TAGGER))
     return report.Methods(
         version=__version__,
@@ -81,7 +81,7 @@ def _sample(sample: Sample, confidence: float) -> report.RandomSample:
     )
 
 
-def _agreements(ledger: Ledger) -> tuple[report.Agreement, ...]:
+def _agreements(ledger: Ledger, without: frozenset[int]) -> tuple[report.Agreement, ...]:
     return tuple(
         report.Agreement(
             *pair.two_by_two,
@@ -93,6 +93,6 @@ def _agreements(ledger: Ledger) -> tuple[report.Agreement, ...]:
             stage,
         )
         for stage in Stage
-        for pair in agreements(ledger, stage)
+        for pair in agreements(ledger, stage, without=without)
         if not pair.is_one_person
     )

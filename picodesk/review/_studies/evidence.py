@@ -152,9 +152,8 @@ def write_cells(review: Review, study: Study, texts: Mapping[Column, str]) -> No
 
 def confirm_cells(review: Review, row: Row, chosen: Collection[Column]) -> None:
     """That is writing the text that they show, so that no later model can change it."""
-    write_cells(
-        review, row.study, {column: text for column, text in row.unchecked.items() if column in chosen}
-    )
+    now = row._replace(cells=_cells(review.ledger, row.study, list(chosen), row.from_spans))
+    write_cells(review, row.study, now.unchecked)
 
 
 def reset_cells(review: Review, study: Study, chosen: Sequence[Column]) -> None:
