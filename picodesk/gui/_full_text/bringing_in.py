@@ -4,10 +4,12 @@ What reads PDFs is imported only when one is handed over, to keep the launch qui
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from .._kit.dialog import choose_files, choose_folder, tell
@@ -24,6 +26,10 @@ def is_pdf_or_folder(path: Path) -> bool:
     return path.suffix.lower() == ".pdf" or path.is_dir()
 
 
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
 def choose_pdfs(parent: QWidget, session: Session, ref_id: int | None = None) -> None:
     kinds = "PDFs (*.pdf);;All files (*)" if ref_id else _KINDS
     choose_files(parent, "Attach PDFs", kinds, lambda paths: bring_in(parent, session, paths, ref_id))
@@ -33,8 +39,13 @@ def choose_pdf_folder(parent: QWidget, session: Session) -> None:
     choose_folder(parent, "Attach a folder of PDFs", lambda path: bring_in(parent, session, [path]))
 
 
-def bring_in(parent: QWidget, session: Session, paths: Sequence[Path], ref_id: int | None = None) -> None:
-    """`paths` are PDFs, folders, or exports that link to PDFs. With `ref_id`, all are for that reference."""
+def bring_in(
+    parent: QWidget, session: Session, paths: Sequence[Path], ref_id: int | None = None, *, likely: int = 0
+) -> None:
+    """`paths` are PDFs, folders, or exports that link to PDFs. With `ref_id`, all are for that reference.
+
+    `likely` is the reference to offer first for a file that has to be placed.
+    """
     from picodesk.review._full_text.finding import find_pdfs
 
     window = parent.window()
@@ -51,6 +62,8 @@ def bring_in(parent: QWidget, session: Session, paths: Sequence[Path], ref_id: i
         elif named_by_the_user and all(each.is_ready for each in found):
             _copy(session, found)
         else:
+            if likely:
+                found = [replace(each, suggestions=(likely, *each.suggestions)) for each in found]
             IncomingDialog(window, session, found, partial(_copy, session))
 
     session.jobs.on_review("Reading PDFs", find_pdfs, list(paths), ref_id, then=take)

@@ -116,7 +116,8 @@ class FindBar(QFrame):
         if self._has_to_go:
             self._has_to_go = not hits
             self._view.select(None)
-            self.step(1) if hits else None
+            if hits:
+                self.step(1)
         self._describe()
 
     def _describe(self) -> None:
@@ -127,8 +128,8 @@ class FindBar(QFrame):
             text = "Not found" if document.is_outlined else "Looking…"
         else:
             total = f"{len(self.hits):,}" + "+" * (len(self.hits) == _MOST_HITS)
-            is_at_one = selection and selection in self.hits
-            text = f"{self.hits.index(selection) + 1:,} of {total}" if is_at_one else f"{total} found"
+            at = self.hits.index(selection) + 1 if selection and selection in self.hits else 0
+            text = f"{at:,} of {total}" if at else f"{total} found"
         self.count.setText(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

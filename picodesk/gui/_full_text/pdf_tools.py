@@ -33,6 +33,7 @@ class PdfTools(QFrame):
         self.page.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.page.setKeyboardTracking(False)
         self.page.valueChanged.connect(self._turn_to)
+        self.page.lineEdit().returnPressed.connect(view.setFocus)
         self.fit = button("", partial(self.zoom, 0), "flat", "Fit the page to the width")
         smaller, larger = (button(text, partial(self.zoom, by), "flat") for text, by in (("−", -1), ("+", 1)))
         for each, name in ((smaller, "Zoom out"), (self.fit, "Fit the width"), (larger, "Zoom in")):
@@ -64,8 +65,8 @@ class PdfTools(QFrame):
         """Asked again, it goes to the next of that name: some articles report two studies."""
         if found := [heading for heading in self._headings if heading.section == section]:
             last = self._last_heading
-            is_there = last in found and last and last.page in self._view.seen
-            self._go_to(found[(found.index(last) + 1) % len(found)] if last and is_there else found[0])
+            at = found.index(last) + 1 if last and last in found and last.page in self._view.seen else 0
+            self._go_to(found[at % len(found)])
         elif document := self._view.document:
             is_read = document.is_outlined
             self._session.announced.emit(
@@ -75,6 +76,7 @@ class PdfTools(QFrame):
     def _go_to(self, heading: Heading) -> None:
         self._last_heading = heading
         self._view.go_to(heading.page, heading.top - _ABOVE_HEADING_POINTS)
+        self._view.setFocus()
 
     def _list_sections(self) -> None:
         self._menu.clear()
@@ -90,7 +92,6 @@ class PdfTools(QFrame):
     def _turn_to(self, number: int) -> None:
         if self._view.sheets:
             self._view.go_to(number - 1)
-            self._view.setFocus()
 
     def _show_page(self) -> None:
         count = max(len(self._view.sheets), 1)

@@ -39,7 +39,11 @@ class QuotationsPanel(QFrame):
             remove = button("Remove", partial(self._forget, quotation), "link")
             remove.setAccessibleName(f"Remove the quotation from {quotation.pages}")
             text = label(f"“{shortened(quotation.text, _LONGEST_SHOWN)}”", selectable=True)
-            self._cards.addWidget(frame(column(text, row(place, None, remove), margins=8, spacing=4), "card"))
+            author = quotation.event.author
+            by = label(shortened(author, 14) * (author != self._browser.review.reviewer), "muted", wrap=False)
+            self._cards.addWidget(
+                frame(column(text, row(place, by, None, remove), margins=8, spacing=4), "card")
+            )
         if not kept:
             self._cards.addWidget(label(_ADVICE, "muted"))
 

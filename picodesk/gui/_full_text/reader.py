@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
 from picodesk.domain import Record
@@ -23,7 +23,7 @@ from .._pdfview.selecting import PdfView
 from .._screening.links import links_of
 from .._screening.reader import Reader
 from .._wording import STATES, verdict_name
-from .bringing_in import choose_pdf_folder, choose_pdfs
+from .bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths, is_pdf_or_folder
 from .find_bar import FindBar
 from .marks import PageMarks
 from .pdf_tools import PdfTools
@@ -61,6 +61,7 @@ class FullTextReader(QFrame):
             self._stack.addWidget(each)
         messages = column(self.standing, self.notice, margins=(16, 0, 12, 2), spacing=4)
         self.setLayout(column(messages, self.find_bar, (self._stack, 1), spacing=0))
+        self.setAcceptDrops(True)
         self.view.markings_of = self._markings_of
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._offer_menu)
@@ -135,7 +136,7 @@ class FullTextReader(QFrame):
     def _take_in_document(self) -> None:
         file, document = self.file, self.view.document
         if file and not document:
-            text = f"{missing_notice(self._review, 1)} It is {file.name}."
+            text = missing_notice(self._review, [file])
             find = partial(choose_pdf_folder, self, self._session)
             self.problem.say(text, "Choose the folder that has it…", find, heading="This PDF is missing")
         elif document and document.problem:
@@ -145,7 +146,8 @@ class FullTextReader(QFrame):
         self.controls.setVisible(bool(self._files))
         self.tools.setVisible(is_readable)
         self.quote_button.setVisible(is_readable)
-        self.find_bar.setEnabled(is_readable)
+        if not is_readable and not self.find_bar.isHidden():
+            self.find_bar.leave()
         self._show_notice()
         marked_for = (self._quoted, self._browser.listing.tree, document and document.sections)
         if marked_for != self._marked_for:
@@ -177,6 +179,14 @@ class FullTextReader(QFrame):
         assert self.view.document and self.file
         quoted = [quotation for quotation in self._quoted if quotation.digest == self.file.digest]
         return [*self._marks.on(self.view.document, page, quoted), *self.find_bar.markings_on(page)]
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if (paths := dropped_paths(event)) and all(map(is_pdf_or_folder, paths)):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """They are matched as any others are. One that fits no reference is most likely the open report's."""
+        bring_in(self, self._session, dropped_paths(event), likely=self._shown_id)
 
     def _offer_menu(self, at: QPoint) -> None:
         menu, record = QMenu(self), self._browser.record

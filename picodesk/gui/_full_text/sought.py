@@ -16,7 +16,7 @@ from .._kit.widgets import button, counted, label, row
 from .._screening.links import links_of
 from .._session import Session
 from .._wording import byline, title_of
-from .bringing_in import bring_in, choose_pdf_folder, choose_pdfs
+from .bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths
 
 _TITLE = "Reports still to find"
 _ADVICE = (
@@ -110,9 +110,8 @@ class SoughtDialog(Dialog):
         choose_target(self, "Export the reports to find", f"{session.review.path.stem} to find.ris", write)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        bring_in(self._owner, self._session, paths)
+        bring_in(self._owner, self._session, dropped_paths(event))

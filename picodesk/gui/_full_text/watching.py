@@ -41,7 +41,7 @@ class PdfWatch(Offer):
         Loader.of(self._session)
 
     def _show(self, missing: list[tuple[int, Attachment]]) -> None:
-        text = missing_notice(self._session.review, len(missing)) if missing else ""
+        text = missing_notice(self._session.review, [file for _, file in missing]) if missing else ""
         self.say(text, "Show which…", partial(self._list, missing))
 
     def _list(self, missing: list[tuple[int, Attachment]]) -> None:
@@ -58,8 +58,9 @@ def list_missing(parent: QWidget, session: Session, missing: list[tuple[int, Att
         widths=(28, 0),
     )
     table.fill(missing)
+    notice = missing_notice(session.review, [file for _, file in missing])
     advice = (
-        f"{missing_notice(session.review, len(missing))} If the review was moved or renamed, choose its old "
+        f"{notice} If the review was moved or renamed, choose its old "
         "PDF folder. Any folder with the same files will do, whatever they are called."
     )
     choose = partial(choose_pdf_folder, parent, session)

@@ -118,6 +118,9 @@ class Document:
     def _lose(self, page: int, message: str) -> None:
         self.page_problems[page] = message
 
+    def is_all_references(self, page: int) -> bool:
+        return self.is_in_references(page, 0) and all(heading.page != page for heading in self.sections)
+
     def is_in_references(self, page: int, offset: int) -> bool:
         before = [heading for heading in self.sections if (heading.page, heading.offset) <= (page, offset)]
         return bool(before) and before[-1].section is Section.REFERENCES

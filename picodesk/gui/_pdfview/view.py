@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
@@ -40,6 +40,8 @@ class PagesView(QAbstractScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         loader.stepped.connect(self._take_in)
+        for signal in (self.advanced, self.scrolled):
+            signal.connect(self._offer_text)
 
     def set_document(self, document: Document | None) -> None:
         """A file that was open before opens where it was left."""
@@ -111,9 +113,15 @@ class PagesView(QAbstractScrollArea):
             self._lay_out()
         if self._to_reveal:
             self.reveal(self._to_reveal)
-        if step.page in self.seen:
+        if step.page in self.seen or not self.sheets:
             self.viewport().update()
         self.advanced.emit()
+
+    def _offer_text(self) -> None:
+        """To a screen reader."""
+        text = self.document.texts.get(self.page, "") if self.document else ""
+        if text != self.accessibleDescription():
+            self.setAccessibleDescription(text)
 
     def _lay_out(self) -> None:
         document, room = self.document, self.viewport().size()
@@ -157,6 +165,11 @@ class PagesView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().hover))
+            if self.document and not self.sheets:
+                room = self.viewport().rect().marginsRemoved(QMargins() + _LINE_PIXELS)
+                painter.setPen(QColor(colours().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(room, flags, self.document.problem or "Opening…")
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.translate(-self._origin)
             for page in self.seen:

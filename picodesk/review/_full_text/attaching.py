@@ -40,7 +40,7 @@ def detach(review: Review, ref_id: int, digest: str) -> None:
     removals = [
         review.event(FILE, {}, event.ref_id, replacing=[event])
         for event in ledger.events.about(ledger.members(ref_id), FILE)
-        if event.data["digest"] == digest
+        if event.data.get("digest") == digest
     ]
     if removals:
         review.commit(f"Remove a PDF from #{ref_id}", events=removals)

@@ -1,59 +1,47 @@
-"""What is worth marking on a page: the tagger's spans, and the phrases of the review's criteria."""
+"""What takes a model or the vocabulary to mark on a page."""
 
-import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import groupby, pairwise
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from picodesk.domain import Criteria, Span
-from picodesk.query import Words, query_words
-from picodesk.text import STOP_WORDS
+from picodesk.domain import Criteria, Reference, Span
 
 from .._tagging.tagging import TaggerChoice
 
+if TYPE_CHECKING:
+    from picodesk.tagger import Tagger
+
 # Several times what the densest journal prints on a page.
-_MOST_TAGGED_CHARACTERS = 40_000
-_MOST_PHRASES = 200
-_WORD_OR_BREAK = re.compile(r"[^\W\d_][\w'’-]*|\S")
-# Criteria are full of these, and so is every article.
-_FILLER = re.compile(
-    r"stud(?:y|ies)|(?:patient|participant)s?|people|(?:in|ex)clud(?:e|ed|ing)|compared|versus|vs"
-    r"|us(?:e|ed|ing)|report(?:ed|ing)|another|least|one"
-)
+_MOST_CHARACTERS = 40_000
 
 
-class PageTagger:
+class CriterionMatch(NamedTuple):
+    start: int
+    end: int
+    criterion: str
+    excludes: bool
+
+
+class PageMarker:
     """Lives in a worker."""
 
     def __init__(self, choice: TaggerChoice) -> None:
+        self._choice = choice
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
         from picodesk.tagger import Tagger
 
-        self._tagger = Tagger.load(choice.folder, choice.device, threads=1)
+        return Tagger.load(self._choice.folder, self._choice.device, threads=1)
 
     def spans(self, text: str) -> tuple[Span, ...]:
-        return self._tagger.tag([("", text[:_MOST_TAGGED_CHARACTERS])])[0]
+        return self._tagger.tag([("", text[:_MOST_CHARACTERS])])[0]
 
+    def criteria(self, text: str, criteria: Criteria) -> tuple[CriterionMatch, ...]:
+        from picodesk.criteria import matches
 
-@lru_cache(maxsize=2)
-def criteria_phrases(criteria: Criteria) -> tuple[list[Words], list[Words]]:
-    """Those that speak for including a study, and those that speak against."""
-    elements = (criteria.population, criteria.intervention, criteria.comparator, criteria.outcome)
-    wanted = _phrases(filter(None, (*elements, *criteria.inclusion))) or _phrases([criteria.question])
-    return wanted, [phrase for phrase in _phrases(criteria.exclusion) if phrase not in wanted]
-
-
-def _phrases(texts: Iterable[str]) -> list[Words]:
-    found = (query_words(phrase) for text in texts for phrase in _runs_of_words(text))
-    return list(dict.fromkeys(filter(None, found)))[:_MOST_PHRASES]
-
-
-def _runs_of_words(text: str) -> Iterator[str]:
-    """An article seldom repeats a long run word for word, so that is cut into pairs."""
-    for says_something, run in groupby(_WORD_OR_BREAK.findall(text.lower()), _says_something):
-        if says_something:
-            words = list(run)
-            yield from map(" ".join, pairwise(words)) if len(words) > 1 else words
-
-
-def _says_something(word: str) -> bool:
-    return len(word) > 1 and word not in STOP_WORDS and not _FILLER.fullmatch(word)
+        found = matches(criteria, Reference(abstract=text[:_MOST_CHARACTERS]))
+        return tuple(
+            CriterionMatch(match.start, match.end, criterion.text, criterion.excludes)
+            for criterion, each in found.items()
+            for match in each
+        )

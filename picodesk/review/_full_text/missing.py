@@ -1,5 +1,7 @@
 """The attached PDFs that are not in the review's folder, as when the review was moved without it."""
 
+from collections.abc import Sequence
+
 from .._state.attachments import Attachment, all_attachments
 from .._state.pdf_folder import pdf_folder, pdf_path
 from .._state.review import Review
@@ -15,8 +17,8 @@ def missing_files(review: Review) -> list[tuple[int, Attachment]]:
     return [(head, file) for head, files in attached for file in files if is_missing(review, file)]
 
 
-def missing_notice(review: Review, count: int) -> str:
-    which = "1 attached PDF is" if count == 1 else f"{count:,} attached PDFs are"
+def missing_notice(review: Review, files: Sequence[Attachment]) -> str:
+    which = f"{files[0].name} is" if len(files) == 1 else f"{len(files):,} attached PDFs are"
     return (
         f"{which} missing from the folder {pdf_folder(review.path).name}, which belongs beside the review. "
         "Decisions and quotations are unaffected."

@@ -39,8 +39,10 @@ def attachments(ledger: Ledger, ref_id: int) -> list[Attachment]:
     """Oldest first. Two duplicates, or two reviewers, may have attached the same file."""
     found: dict[str, Attachment] = {}
     for event in ledger.events.about(ledger.members(ref_id), FILE):
-        attachment = Attachment(*(event.data[field] for field in Attachment._fields))
-        found.setdefault(attachment.digest, attachment._replace(registrations=(*attachment.registrations,)))
+        match event.data:
+            case {"digest": str(digest), "name": str(name), "pages": int(pages), "registrations": [*numbers]}:
+                has_text = bool(event.data.get("has_text"))
+                found.setdefault(digest, Attachment(digest, name, pages, has_text, tuple(map(str, numbers))))
     return list(found.values())
 
 
@@ -52,7 +54,8 @@ def all_attachments(ledger: Ledger) -> dict[int, list[Attachment]]:
 
 def logged_digests(ledger: Ledger) -> set[str]:
     """With those of files since removed, which undo or ungrouping can bring back."""
-    return {event.data["digest"] for event in ledger.events.logged() if event.kind == FILE and event.data}
+    files = (event.data for event in ledger.events.logged() if event.kind == FILE)
+    return {str(data["digest"]) for data in files if "digest" in data}
 
 
 def still_to_find(ledger: Ledger) -> set[int]:
@@ -68,9 +71,9 @@ def quotation_data(
 
 def quotations(ledger: Ledger, ref_id: int) -> list[Quotation]:
     """In the order of the text."""
-    found = [
-        Quotation(event, data["digest"], data["file"], data["text"], (*data["start"],), (*data["end"],))
-        for event in ledger.events.about(ledger.members(ref_id), QUOTATION)
-        for data in [event.data]
-    ]
+    found = []
+    for event in ledger.events.about(ledger.members(ref_id), QUOTATION):
+        match [event.data.get(key) for key in ("digest", "file", "text", "start", "end")]:
+            case [str(digest), str(name), str(text), [int(first), int(start)], [int(last), int(end)]]:
+                found.append(Quotation(event, digest, name, text, (first, start), (last, end)))
     return sorted(found, key=lambda quotation: (quotation.file_name, quotation.start))
