@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from picodesk.formats import read_file
 from picodesk.gui._pdfview.sheets import Sheets
-from picodesk.review import decide
+from picodesk.review import Background, decide
 from picodesk.review._full_text.attaching import attach
 from picodesk.review._state.attachments import quotations
 from picodesk.review._state.pdf_folder import pdf_folder
@@ -19,9 +19,15 @@ from tests.gui.desk import click, field, texts
 METHODS = "We randomised 120 adults with migraine to sumatriptan or placebo. Envelopes were sealed."
 
 
+@pytest.fixture(autouse=True)
+def _no_background_jobs(monkeypatch):
+    """Nothing here waits for them, and their workers would double the time."""
+    monkeypatch.setattr(Background, "start", lambda self: None)
+
+
 @pytest.fixture
 def assessing(desk, small_review, study, tmp_path):
-    """Six reports are sought, in the order of their ids. The first three have a PDF, the third a broken one."""
+    """Six reports are sought. The first three have a PDF, and the third one is broken."""
     long = write_pdf(tmp_path / "long.pdf", *([(10, f"Sheet {n}. {FILLER}")] for n in range(30)))
     (tmp_path / "cut.pdf").write_bytes(long.read_bytes()[:200])
     paths = (write_article(tmp_path / "a.pdf", study(1), METHODS), long, tmp_path / "cut.pdf")
@@ -30,7 +36,6 @@ def assessing(desk, small_review, study, tmp_path):
     small_review.configure(include_terms=("envelope",), population="Adults with migraine")
     desk.window.preferences.set("view/spans", "plain")
     desk.open(small_review.path)
-    desk.space.session.background.pause_tagging(True)
     page = desk.page("Full texts")
     page.browser.select(order="import")
     desk.until(lambda: page.browser.record and page.browser.record.id == 1)
@@ -61,7 +66,7 @@ def test_a_pdf_is_read_marked_searched_and_quoted(desk, assessing):
     desk.until(lambda: view.selected_text == "sealed" and view.page == 1)
     assert reader.find_bar.count.text() == "1 of 1"
     desk.press("Escape", "Q", "Shift+Q")
-    assert "“Envelopes were sealed.”" in texts(assessing.reading)
+    desk.until(lambda: "“Envelopes were sealed.”" in texts(assessing.reading))
 
     def point(word, edge):
         page_text, sheet = view.document.page_texts[1], view.sheets[1]
@@ -161,7 +166,6 @@ def test_a_review_without_its_folder_says_which_files_are_missing(desk, small_re
     attach(small_review, [incoming(write_article(tmp_path / "a.pdf", study(1)), 1)])
     shutil.rmtree(pdf_folder(small_review.path))
     desk.open(small_review.path)
-    desk.space.session.background.pause_tagging(True)
     desk.until(lambda: "a.pdf is missing from the folder review-1.pdfs" in texts(desk.space))
 
 
