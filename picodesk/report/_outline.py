@@ -70,6 +70,7 @@ def _sections(summary: Summary) -> list[Section]:
     sections = [
         Section("Methods", paragraph),
         *_criteria(summary.criteria),
+        *([counts.agreement(methods.all_agreements)] if methods.all_agreements else []),
         Section("PRISMA flow diagram", [diagram], wide=len(columns(flow, blanks=False)) > 1),
     ]
     if searches := [source for source in flow.sources if source.is_search]:
@@ -79,8 +80,6 @@ def _sections(summary: Summary) -> list[Section]:
     if methods.expansions:
         sections.append(counts.expansions(methods.expansions))
     sections += [_course(summary), counts.records(flow)]
-    if methods.all_agreements:
-        sections.append(counts.agreement(methods.all_agreements))
     if evidence.rows:
         sections.append(studies.evidence_table(evidence, flow.all_studies))
         if summary.evidence_map.most_in_a_cell:

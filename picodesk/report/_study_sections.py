@@ -49,9 +49,9 @@ def evidence_table(evidence: Evidence, all_studies: int | None) -> Section:
 def _some_columns(evidence: Evidence, places: range) -> Table:
     def width(place: int) -> float:
         usual = sum(len(row.cells[place].text) for row in evidence.rows) / len(evidence.rows)
-        return min(max(usual, 14), 70) ** 0.5
+        return min(max(usual, 14), 240) ** 0.6
 
-    columns = (TableColumn("Study", 4.2), *(TableColumn(evidence.columns[at], width(at)) for at in places))
+    columns = (TableColumn("Study", 5.6), *(TableColumn(evidence.columns[at], width(at)) for at in places))
     rows = [TableRow((Field(row.study), *(_cell(row.cells[at]) for at in places))) for row in evidence.rows]
     return Table(columns, rows)
 
@@ -107,10 +107,11 @@ def left_out(reports: tuple[LeftOut, ...]) -> list[Section]:
         status += " (another report of this study is included)" * report.study_included
         status += " (from the previous version's searches)" * report.is_earlier
         rows = excluded if report.verdict is FullTextVerdict.EXCLUDE else others
-        rows.append(row_of(report.study, report.citation, "\n".join((status, *report.quotations))))
+        rows.append(row_of(report.study, "\n".join((report.citation, *report.quotations)), status))
+    others.sort(key=lambda row: row.fields[-1].text)
     return [
         Section(
-            heading, [Table((TableColumn("Study"), TableColumn("Report", 3), TableColumn(last, 1.9)), rows)]
+            heading, [Table((TableColumn("Study"), TableColumn("Report", 3.8), TableColumn(last, 1.4)), rows)]
         )
         for heading, last, rows in (
             ("Excluded studies", "Main reason", excluded),

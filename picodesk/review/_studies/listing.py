@@ -98,7 +98,7 @@ def studies(review: Review) -> list[Study]:
     found.sort(key=lambda study: study.state is not State.INCLUDE)
     names = distinct([study.reports[0].name for study in found])
     named = (study._replace(name=name) for study, name in zip(found, names, strict=True))
-    return sorted(named, key=lambda study: study.name.casefold())
+    return sorted(named, key=lambda study: fold(study.name))
 
 
 def with_words(listed: Sequence[Study], typed: str) -> list[Study]:
