@@ -80,7 +80,7 @@ class FullTextPage(Columns):
         self.lists.search.setPlaceholderText("Search, as in  fulltext:blinded")
         self.reading.wide.toggled.connect(self._widen)
         browser.redirected.connect(lambda: self.reading.wide.setChecked(False))
-        browser.opened.connect(lambda: browser.record or self.reading.wide.setChecked(False))
+        browser.opened.connect(lambda: None if browser.record else self.reading.wide.setChecked(False))
         browser.reason_wanted.connect(partial(ask_for_main_reason, self, browser))
 
     def _widen(self, is_wide: bool) -> None:
