@@ -47,6 +47,7 @@ def test_bare_ends_whichever_tag_comes_next(references):
         "TY  - JOUR\nTI  - [Not Available].\nOP  - Der Tee\nER  - \n",
         "TY  - JOUR\nT1  - [Not Available].\nT2  - Der Tee\nJF  - Journal\nER  - \n",
         "RT Journal Article\nT1 Der 0RW1S34RfeSDcfkexd09rT2Tee1RW1S34RfeSDcfkexd09rT2\nER\n",
+        "<1>\nTitle\n  The book\nChapter Title\n  Der Tee\n",
         "TY  - JOUR\nTI  - <![CDATA[Der Tee]]>\nER  - \n",
         json.dumps({"results": [{"id": "https://openalex.org/W1", "display_name": "Der Tee"}]}),
         json.dumps({"status": "ok", "message": {"title": ["Der Tee"], "container-title": ["Journal"]}}),

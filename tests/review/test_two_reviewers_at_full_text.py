@@ -9,7 +9,7 @@ from picodesk.review._full_text.attaching import attach, detach, quote
 from picodesk.review._full_text.finding import Incoming
 from picodesk.review._full_text.missing import missing_files
 from picodesk.review._state.attachments import Attachment, attachments, quotations
-from picodesk.review._state.notes import note_parts
+from picodesk.review._state.notes import note_parts, signed_note
 from picodesk.review._state.pdf_folder import digest_of, pdf_folder
 from picodesk.review._state.studies import reports_by_study
 from picodesk.review._studies.linking import link_reports
@@ -137,6 +137,21 @@ def test_a_verdict_on_a_report_that_is_no_longer_sought_is_pointed_out(review, c
     judge(copy, [1], "include")
     verbs.decide(review, [1], "exclude")
     assert "because the abstract is not included: 1." in str(take_back(review, copy.path, None))
+
+
+def test_an_abstract_judged_in_a_copy_of_the_full_texts_is_a_conflict_but_no_blind_vote(review, copy):
+    verbs.decide(copy, theirs(copy, [1]), "exclude")
+    assert verbs.merge(review, copy.path).open_conflicts == 1
+    assert verbs.agreements(review.ledger) == []
+
+
+def test_a_note_names_its_authors_once_it_has_a_colleagues_words(review, copy):
+    verbs.annotate(review, 1, "Ours")
+    assert signed_note(review.ledger, 1, "Reviewer A") == "Ours"
+    verbs.annotate(copy, *theirs(copy, [1]), "Theirs")
+    verbs.paste_abstract(copy, *theirs(copy, [2]), "Another abstract.")
+    assert "they edited, which stay as they are here: 1." in str(take_back(review, copy.path, None))
+    assert signed_note(review.ledger, 1, "Reviewer A") == "Reviewer A: Ours\nReviewer B: Theirs"
 
 
 def test_a_copy_screened_under_our_own_name_can_be_put_down_to_the_colleague(review, copy):

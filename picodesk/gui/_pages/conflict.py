@@ -8,7 +8,7 @@ from picodesk.domain import FullTextVerdict, Record, Stage
 from picodesk.review import Logged, State
 from picodesk.review._state.attachments import quotations
 from picodesk.review._state.ledger import Ledger
-from picodesk.review._state.notes import note_parts
+from picodesk.review._state.notes import signed_note
 from picodesk.review._team.conflicts import main_reasons, settle, sides
 
 from .._browser import Browser
@@ -43,14 +43,11 @@ def _card(decision: Logged) -> QWidget:
 
 
 def _remarks(ledger: Ledger, ref_id: int) -> str:
-    notes = [
-        f"{part.event.author or 'Note'}: {part.text}" for part in note_parts(ledger, ref_id) if part.text
-    ]
     quoted = [
         f"{each.event.author or 'Someone'} quoted {each.pages}: “{shortened(each.text, 600)}”"
         for each in quotations(ledger, ref_id)
     ]
-    return "\n\n".join(notes + quoted)
+    return "\n".join(filter(None, (signed_note(ledger, ref_id), *quoted)))
 
 
 class ConflictView(QFrame):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from picodesk.domain import Stage
 from picodesk.review import Agreement, agreements
 from picodesk.review._state.change import Change
+from picodesk.review._state.pdf_folder import pdf_folder
 from picodesk.review._team.blind_copy import COPY, CopyOut, copies_out
 from picodesk.review._team.conflicts import conflicts, differing_reasons
 from picodesk.review._team.merging import MERGE
@@ -131,7 +132,14 @@ class TeamPage(Page):
         if self.copies.text():
             advice = f"{self.copies.text()}\n\nOnce you have both screened the same references and merged,"
         advice += " your agreement and conflicts appear here."
-        self.show_body(bool(self.agreements.found or self.conflicts.items), "No second opinion yet", advice)
+        heading = "No second opinion yet"
+        if self.session.review.settings.copy_of:
+            heading = "This is a blind copy"
+            advice = (
+                "Screen it, then send this file back to your colleague, who merges it. If you attached PDFs, "
+                f"send the folder {pdf_folder(self.session.review.path).name} too."
+            )
+        self.show_body(bool(self.agreements.found or self.conflicts.items), heading, advice)
 
     def _take(self, found: list[Agreement]) -> None:
         self.agreements.fill(found)

@@ -32,6 +32,13 @@ def note_parts(ledger: Ledger, ref_id: int) -> list[NotePart]:
     return parts
 
 
+def signed_note(ledger: Ledger, ref_id: int, reader: str | None = None) -> str:
+    """With each part's author, unless the `reader` wrote them all."""
+    parts = [(part.event.author, part.text) for part in note_parts(ledger, ref_id) if part.text is not None]
+    is_own = all(author in ("", reader) for author, _ in parts)
+    return "\n".join(f"{author}: {text}" if author and not is_own else text for author, text in parts)
+
+
 def annotation(ledger: Ledger, ref_id: int) -> Annotation:
     note = "\n".join(part.text for part in note_parts(ledger, ref_id) if part.text is not None)
     tags = ledger.events.about(ledger.members(ref_id), TAG)

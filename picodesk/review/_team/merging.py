@@ -1,12 +1,12 @@
 """Brings a colleague's work back. Where verdicts differ, a conflict opens; nothing is overruled."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from picodesk.domain import Progress, Stage, UserError, no_progress
-from picodesk.store import NOTE, SOUGHT_IN_COPY, TAG, WITHDRAWN, Link, Route
+from picodesk.store import NOTE, SOUGHT_IN_COPY, TAG, WITHDRAWN, Event, Link, Route
+from picodesk.store._edits import EDIT
 
 from .._state.attachments import FILE, QUOTATION, all_attachments
 from .._state.corrections import CORRECTION
@@ -95,6 +95,8 @@ def take_back(
             for page in pages(decisions, 500, progress):
                 review.file.log.extend(action, page)
             review.file.log.reveal([action])
+        known = {event.uuid for event in our_log.events}
+        edited_there = len({e.ref_id for e in other.ledger.events.of_kind(EDIT) if e.uuid not in known})
         left_out = sum(
             here.keys().isdisjoint(other.ledger.members(id_))
             for stage in Stage
@@ -105,14 +107,9 @@ def take_back(
     annotated = after.heads(event.ref_id for event in events if event.kind in (NOTE, TAG, WITHDRAWN))
     notes = sum(annotation(before, id_) != annotation(after, id_) for id_ in annotated)
     conflicts = sum(after.at(stage).counts[State.CONFLICT] for stage in Stage)
-    new = {event.uuid for event in events}
-    came = Counter(e.kind for kind in _WORTH_TELLING for e in after.events.of_kind(kind) if e.uuid in new)
-    counts = {
-        **{f"New {what}": came[kind] for kind, what in _WORTH_TELLING.items()},
+    counts = _arrivals(before, after, events) | {
         "Pairs that they took for duplicates, to check on the Duplicates page": len(links),
-        "Full-text decisions that do not count, because the abstract is not included": len(
-            _set_aside(after) - _set_aside(before)
-        ),
+        "References whose citation or abstract they edited, which stay as they are here": edited_there,
     }
     remarks = [f"{what}: {count:,}." for what, count in counts.items() if count]
     if missing:
@@ -169,6 +166,16 @@ def _bring_pdfs(review: Review, other: Review, here: Mapping[int, int], progress
         if not pdf_path(review.path, file.digest).is_file()
     }
     return carry_pdfs(other.path, review.path, lacking, progress)
+
+
+def _arrivals(before: Ledger, after: Ledger, events: Sequence[Event]) -> dict[str, int]:
+    new = {event.uuid for event in events}
+    came = {
+        f"New {what}": sum(event.uuid in new for event in after.events.of_kind(kind))
+        for kind, what in _WORTH_TELLING.items()
+    }
+    uncounted = len(_set_aside(after) - _set_aside(before))
+    return came | {"Full-text decisions that do not count, because the abstract is not included": uncounted}
 
 
 def _set_aside(ledger: Ledger) -> set[int]:

@@ -71,8 +71,10 @@ def _news(
 
 
 def new_decisions(ours: WholeLog, theirs: WholeLog, here: Mapping[int, int]) -> tuple[list[Logged], int]:
+    # Whoever changes an abstract's verdict in a copy of the full texts knew that it had been kept.
+    sought = {d.uuid for d in theirs.decisions if d.route == SOUGHT_IN_COPY}
     offered = [
-        d._replace(ref_id=here[d.ref_id], seconds=0.0)
+        d._replace(ref_id=here[d.ref_id], seconds=0.0, settles=d.settles or not sought.isdisjoint(d.replaces))
         for d in theirs.decisions
         if d.ref_id in here and d.verdict != SKIP and d.route != SOUGHT_IN_COPY
     ]
