@@ -17,9 +17,9 @@ def search_hits(
     tree: Node, reference: Reference, spans: Sequence[Span], field: TextField, ref_id: int = 0
 ) -> list[Stretch]:
     """In code points, in order; they may overlap. `O:pain` marks "pain" only inside an outcome."""
-    text = reference.text(field)
-    whole = _Passage(text, 0, len(text))
-    wanted = whole.may_hold(tree, ref_id)
+    text, terms = reference.text(field), sought(tree)
+    whole = _Passage(text, 0, len(text) if terms else 0)
+    wanted = whole.may_hold(terms, ref_id)
     hits = {hit for leaf in wanted if field in leaf.fields for hit in whole.hits(leaf)}
     for span in spans:
         if span.field == field and (here := [leaf for leaf in wanted if span_field(span) in leaf.fields]):
@@ -28,13 +28,11 @@ def search_hits(
     return sorted(hits)
 
 
-def pdf_hits(tree: Node, text: str, ref_id: int = 0) -> list[Stretch]:
-    """Where the `fulltext:` words of a search are in the text of a page."""
-    if not any("fulltext" in leaf.fields for leaf in sought(tree)):
-        return []
-    page = _Passage(text, 0, len(text))
-    wanted = (leaf for leaf in page.may_hold(tree, ref_id) if "fulltext" in leaf.fields)
-    return sorted({hit for leaf in wanted for hit in page.hits(leaf)})
+def pdf_hits(tree: Node, text: str, ref_id: int = 0, field: str = "fulltext") -> list[Stretch]:
+    """Where the words that a search seeks in one field are in the text of a page."""
+    terms = [leaf for leaf in sought(tree) if field in leaf.fields]
+    page = _Passage(text, 0, len(text) if terms else 0)
+    return sorted({hit for leaf in page.may_hold(terms, ref_id) for hit in page.hits(leaf)})
 
 
 def term_hits(phrases: Sequence[Words], text: str) -> list[Stretch]:
@@ -57,11 +55,11 @@ class _Passage:
             self._by_stem.setdefault(stem(spelled), set()).update(places)
         self._known: dict[Word, set[int]] = {}
 
-    def may_hold(self, tree: Node, ref_id: int) -> list[Text]:
+    def may_hold(self, terms: Sequence[Text], ref_id: int) -> list[Text]:
         """With synonyms a search has hundreds of terms, and few are in any one text."""
         return [
             leaf
-            for leaf in sought(tree)
+            for leaf in terms
             if (leaf.only is None or ref_id in leaf.only) and self._places(leaf.phrases[0][0])
         ]
 

@@ -13,7 +13,7 @@ from picodesk.text import singular, spellings
 
 from ._spellings import Spellings
 
-FILE = RESOURCES / "vocabulary" / "vocabulary.json.gz"
+FILE = RESOURCES / "vocabulary" / "vocabulary.jsonl.gz"
 
 
 class Concept(NamedTuple):
@@ -37,17 +37,18 @@ def name_key(words: Sequence[str], spelled: Spellings) -> str:
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
-        # A concept stays a line of JSON until it is asked for, which makes loading several times quicker.
-        content = json.loads(gzip.decompress(path.read_bytes()))
-        self.spellings = Spellings(content["spellings"])
-        self._concepts: list[str] = content["concepts"]
+        # One long JSON text would hold Python's lock, and so the window, for a tenth of a second.
+        pairs, abbreviations, keys, numbers, *concepts = gzip.decompress(path.read_bytes()).split(b"\n")
+        self.spellings = Spellings(json.loads(pairs))
+        self._abbreviations: dict[str, list[int]] = json.loads(abbreviations)
         # In order. Beside each is the number of a concept with that name.
-        self._keys: list[str] = content["keys"]
-        self._numbers: list[int] = content["numbers"]
-        self._abbreviations: dict[str, list[int]] = content["abbreviations"]
+        self._keys: list[str] = json.loads(keys)
+        self._numbers: list[int] = json.loads(numbers)
+        # Each stays a line of JSON until it is asked for.
+        self._concepts = concepts
 
     def __getitem__(self, number: int) -> Concept:
-        return Concept(*json.loads(self._concepts[number]))
+        return Concept(*json.loads(self._concepts[number].decode()))
 
     def key(self, words: Sequence[str]) -> str:
         return name_key(words, self.spellings)

@@ -1,34 +1,28 @@
 """Which words are picked out: search hits, the reviewer's own terms, and what moves the rank."""
 
-from functools import lru_cache
 from itertools import pairwise
 
 from picodesk.domain import ELEMENT_NAMES, Element, Explanation, Record, TextField, WeightedTerm
-from picodesk.query import Words, query_words, search_hits, term_hits
+from picodesk.query import search_hits
 from picodesk.text import lemma_extents
 
 from .._browser import Browser
+from .._highlights import highlight_trees
 from ..spanview import Mark, MarkKind
 
 
-@lru_cache(maxsize=4)
-def _phrases(terms: tuple[str, ...]) -> list[Words]:
-    return [words for words in map(query_words, terms) if words]
-
-
 def marks_for(browser: Browser, record: Record, field: TextField) -> list[Mark]:
-    session, text, marks = browser.session, record.reference.text(field), []
-    if session.preferences.get("view/terms", True):
-        settings = session.review.settings
-        for terms, kind in (
-            (settings.include_terms, MarkKind.INCLUDE_TERM),
-            (settings.exclude_terms, MarkKind.EXCLUDE_TERM),
-        ):
-            marks += [Mark(start, end, kind) for start, end in term_hits(_phrases(terms), text)]
-    if tree := browser.listing.tree:
-        hits = search_hits(tree, record.reference, record.spans, field)
-        marks += [Mark(start, end, MarkKind.HIT) for start, end in hits]
-    return marks
+    trees = [(browser.listing.tree, MarkKind.HIT)]
+    if browser.session.preferences.get("view/terms", True):
+        kinds = (MarkKind.INCLUDE_TERM, MarkKind.EXCLUDE_TERM)
+        trees[:0] = zip(highlight_trees(browser.session), kinds, strict=True)
+    head = record.duplicate_of or record.id
+    return [
+        Mark(start, end, kind)
+        for tree, kind in trees
+        if tree
+        for start, end in search_hits(tree, record.reference, record.spans, field, head)
+    ]
 
 
 def rank_marks(explanation: Explanation, record: Record, field: TextField) -> list[Mark]:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from picodesk.query import form_query
 
+from .._kit.growing_edit import MenuKeysFirst
 from .._kit.widgets import form, line_edit
 
 _BOXES = {
@@ -28,6 +29,7 @@ class SearchForm(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.boxes["P"])
         for box in self.boxes.values():
+            box.installEventFilter(MenuKeysFirst(box))
             box.textEdited.connect(lambda: self.written.emit(self._query()))
             box.returnPressed.connect(self.left)
 

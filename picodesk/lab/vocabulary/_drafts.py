@@ -56,8 +56,7 @@ def write(drafts: Sequence[Draft], pairs: Sequence[Sequence[str]], path: Path) -
         names = _distinct(draft.names, spelled)
         brands = _distinct(names + draft.brands, spelled)[len(names) :]
         abbreviations = list({short_key(short): short for short in draft.abbreviations}.values())
-        concept = Concept(names, brands, abbreviations, narrower)
-        concepts.append(json.dumps(concept, separators=(",", ":"), ensure_ascii=False))
+        concepts.append(Concept(names, brands, abbreviations, narrower))
         for term in draft.terms():
             if term in draft.abbreviations or (_is_short_form(term) and term not in draft.brands):
                 shorts.add((short_key(term), number))
@@ -66,15 +65,10 @@ def write(drafts: Sequence[Draft], pairs: Sequence[Sequence[str]], path: Path) -
     by_short: dict[str, list[int]] = {}
     for short, number in sorted(shorts):
         by_short.setdefault(short, []).append(number)
-    content = {
-        "spellings": pairs,
-        "concepts": concepts,
-        "keys": [key for key, _ in sorted(keys)],
-        "numbers": [number for _, number in sorted(keys)],
-        "abbreviations": by_short,
-    }
+    in_order = sorted(keys)
+    lines = [pairs, by_short, [key for key, _ in in_order], [number for _, number in in_order], *concepts]
     with replacing(path) as draft_file:
-        text = json.dumps(content, separators=(",", ":"))
+        text = "\n".join(json.dumps(line, separators=(",", ":"), ensure_ascii=False) for line in lines)
         draft_file.write_bytes(gzip.compress(text.encode(), mtime=0))
     return len(concepts), len(keys) + len(shorts)
 

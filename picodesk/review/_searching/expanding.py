@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from picodesk.query import ANYWHERE, And, Node, Not, Or, Property, Text, Words, as_typed
+from picodesk.text import stem
 from picodesk.vocabulary import MOST_NARROWER, Kind, holds_any
 
 from .._state.review import Review
@@ -227,7 +228,8 @@ def _needed(variants: Sequence[Variant], typed: Words, beside: Iterable[Words] =
     present = {key(words) for words in (typed, *beside)}
     fresh: dict[tuple[tuple[str, ...], frozenset[int] | None], Variant] = {}
     for variant in variants:
-        if key(variant.words) not in present:
+        inflected = tuple(stem(w.text) if w.is_exact else w.text + (w.ending or "") for w in variant.words)
+        if inflected not in present:
             fresh.setdefault((key(variant.words), variant.only), variant)
     present |= {words for words, only in fresh if only is None}
     return [variant for (words, _), variant in fresh.items() if not holds_any(words, present)]

@@ -7,7 +7,7 @@ from picodesk.vocabulary import Kind
 
 from .._state.review import Review
 from .expanding import Expander, Term
-from .matching import catch_up_with_corrections, matching, parse_search
+from .matching import catch_up_with_corrections, highlight_terms, matching, parse_search
 from .suggesting import did_you_mean
 
 
@@ -50,3 +50,9 @@ def answer(review: Review, typed: Node, *, synonyms: bool) -> Search:
     tree = expander.expand(typed)
     ids = matching(review, tree, expander.known)
     return Search(ids, tree, tuple(expander.terms.values()), tuple(expander.cuts))
+
+
+def highlights_with_synonyms(review: Review) -> list[Node]:
+    """The reviewer's terms for including, and those for excluding."""
+    terms = (highlight_terms(review.settings, which) for which in ("include-term", "exclude-term"))
+    return [Expander(review).expand(tree) for tree in terms]
