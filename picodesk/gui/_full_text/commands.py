@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from picodesk.domain import FullTextVerdict
 
+from .._attaching.bringing_in import choose_pdf_folder, choose_pdfs
 from .._session import Session
-from .bringing_in import choose_pdf_folder, choose_pdfs
 from .sought import list_sought
 
 if TYPE_CHECKING:

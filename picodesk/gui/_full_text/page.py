@@ -6,13 +6,13 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from picodesk.review import State, View
 
+from .._attaching.bringing_in import choose_pdfs
 from .._kit.widgets import button, column, counted, frame
 from .._screening.criteria_panel import CriteriaPanel
 from .._screening.page import Columns
 from .._screening.reading_frame import ReadingFrame
 from .._screening.side_panels import SummaryPanel
 from .._session import Session
-from .bringing_in import choose_pdfs
 from .browser import FullTextBrowser
 from .main_reason import ask_for_main_reason
 from .quotations import QuotationsPanel

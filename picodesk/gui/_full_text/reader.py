@@ -13,6 +13,7 @@ from picodesk.review._full_text import attaching
 from picodesk.review._full_text.missing import is_missing, missing_notice
 from picodesk.review._state.attachments import Attachment, Quotation, attachments, quotations
 
+from .._attaching.bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths, is_pdf_or_folder
 from .._browser import Browser
 from .._kit.widgets import Offer, button, choice, column, frame, label, row, set_role, shortened, show_text
 from .._pdfview.document import Document
@@ -23,7 +24,6 @@ from .._pdfview.selecting import PdfView
 from .._screening.links import links_of
 from .._screening.reader import Reader
 from .._wording import STATES, verdict_name
-from .bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths, is_pdf_or_folder
 from .find_bar import FindBar
 from .marks import PageMarks
 from .pdf_tools import PdfTools

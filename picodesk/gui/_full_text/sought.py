@@ -10,13 +10,13 @@ from picodesk.review import Route, decide, export_records
 from picodesk.review._state.attachments import still_to_find
 from picodesk.review._state.change import Change
 
+from .._attaching.bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths
 from .._kit.dialog import Dialog, choose_target, tell
 from .._kit.table import Table
 from .._kit.widgets import button, counted, label, row
 from .._screening.links import links_of
 from .._session import Session
 from .._wording import byline, title_of
-from .bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths
 
 _TITLE = "Reports still to find"
 _ADVICE = (

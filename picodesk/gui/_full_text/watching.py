@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from picodesk.review._full_text.missing import missing_files, missing_notice
 from picodesk.review._state.attachments import FILE, Attachment
 
+from .._attaching.bringing_in import choose_pdf_folder
 from .._kit.dialog import Dialog
 from .._kit.table import Table
 from .._kit.widgets import Offer, label
 from .._session import Session
-from .bringing_in import choose_pdf_folder
 
 _AFTER_LAUNCH_MILLISECONDS = 1000
 

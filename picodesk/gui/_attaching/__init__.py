@@ -1,0 +1,1 @@
+"""Bringing PDFs into the review: what would be copied, and which reference each belongs to."""
