@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from picodesk.review import KEPT, SCREENED, Advice, State, TaggingStep, can_learn, until_rerank
+from picodesk.review._state.standing import UNSCREENED
 
-from ._kit.widgets import button, label, row, set_role, show_text, tooltip
+from ._kit.widgets import button, counted, label, row, set_role, show_text, tooltip
 from ._session import Session
 
 _MESSAGE_MILLISECONDS = 8000
@@ -66,9 +67,10 @@ class StatusStrip(QFrame):
         review = self._session.review
         ledger = review.ledger
         total = len(ledger.groups.unique) - ledger.counts[State.BULK]
-        self.counts.setText(
-            f"{ledger.count(SCREENED):,} of {total:,} screened · {ledger.count(KEPT):,} found"
-        )
+        counts = f"{ledger.count(SCREENED):,} of {total:,} screened · {ledger.count(KEPT):,} found"
+        if decided := ledger.count(KEPT) - ledger.full_texts.count(UNSCREENED):
+            counts += f" · {counted(decided, 'full text')} decided"
+        self.counts.setText(counts)
         left = until_rerank(review)
         self.rerank.setText(f"Rerank in {left}" if left and review.scores.mode == "model" else "Reranking…")
         self.rerank.setVisible(can_learn(ledger) and bool(ledger.counts[State.UNDECIDED]))
