@@ -103,9 +103,10 @@ class Workspace(QFrame):
         session.tagged.connect(self._show_notices)
         self._take_in_library()
         self._count_conflicts()
-        self._return_to_position()
-        if stage_of_copy(session.review.ledger) is Stage.FULL_TEXT:
-            self.show_page("Full texts")
+        self._return_to_position(self.screening)
+        was_at_full_texts = session.preferences.get(self._position_key(Stage.FULL_TEXT), list[str]())
+        if was_at_full_texts or stage_of_copy(session.review.ledger) is Stage.FULL_TEXT:
+            self._return_to_position(self.full_texts())
         self._warn_of_syncing()
         QTimer.singleShot(_HEAD_START_MILLISECONDS, self, session.background.start)
         QTimer.singleShot(_FACETS_MILLISECONDS, self, session.preload_facets)
@@ -187,21 +188,23 @@ class Workspace(QFrame):
                 dismiss,
             )
 
-    @property
-    def _position_key(self) -> str:
-        return f"position/{path_key(self.session.review.path)}"
+    def _position_key(self, stage: Stage) -> str:
+        name = "position" if stage is Stage.ABSTRACT else "full-text position"
+        return f"{name}/{path_key(self.session.review.path)}"
 
-    def _return_to_position(self) -> None:
-        saved = self.session.preferences.get(self._position_key, list[str]())
-        if len(saved) == len(Selection._fields) + 1 and saved[0] in self.screening.sidebar.items_by_key:
+    def _return_to_position(self, page: Columns) -> None:
+        saved = self.session.preferences.get(self._position_key(page.browser.stage), list[str]())
+        if len(saved) == len(Selection._fields) + 1 and saved[0] in page.sidebar.items_by_key:
             view, query, order, ref_id = saved
-            self.browser.select(view=view, query=query, order=order, opening=int(ref_id))
+            page.browser.select(view=view, query=query, order=order, opening=int(ref_id))
         else:
-            self.browser.select(view=View.QUEUE)
+            page.browser.select(view=View.QUEUE)
 
     def close_review(self) -> None:
-        browser = self.browser
-        if browser.is_loaded:
-            position = [*map(str, browser.shown), str(browser.record.id if browser.record else 0)]
-            self.session.preferences.set(self._position_key, position)
+        """It opens again on the Full texts page only if it is closed there."""
+        self.session.preferences.set(self._position_key(Stage.FULL_TEXT), [])
+        for browser in (self.browser, self.at_work.browser):
+            if browser.is_loaded:
+                position = [*map(str, browser.shown), str(browser.record.id if browser.record else 0)]
+                self.session.preferences.set(self._position_key(browser.stage), position)
         self.session.close()
