@@ -132,10 +132,10 @@ def _tagging(review: Review, head: int, tags: Sequence[str]) -> list[Event]:
     return annotation_events(review, head, present.note, (*present.tags, *tags))
 
 
-def bulk_searches(ledger: Ledger) -> list[BulkSearch]:
-    """The exclusions that still keep references out of screening, oldest first."""
+def bulk_searches(ledger: Ledger, without: frozenset[int] = frozenset()) -> list[BulkSearch]:
+    """The exclusions that still keep references out of screening, other than `without`. Oldest first."""
     logged = {(e.data["query"], e.time, e.author): e for e in ledger.events.of_kind(BULK_SEARCH)}
-    decisions = (ledger.standings[id_].deciding[0] for id_ in ledger.in_state({State.BULK}))
+    decisions = (ledger.standings[id_].deciding[0] for id_ in ledger.in_state({State.BULK}) - without)
     counts: Counter[tuple[str, str, int, str]] = Counter()
     for decision in sorted(decisions, key=lambda decision: decision.id):
         if event := logged.get((decision.query, decision.time, decision.reviewer)):
