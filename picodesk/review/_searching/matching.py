@@ -9,11 +9,11 @@ from picodesk.store._index import TEXT_VERSION
 from picodesk.studytype import DESIGN_NAMES
 from picodesk.text import fold
 
-from .._full_text.indexing import unindexed_pdfs
 from .._state.attachments import all_attachments
 from .._state.corrections import index_corrections
 from .._state.ledger import Ledger
 from .._state.notes import annotations
+from .._state.pdf_index import unindexed_pdfs
 from .._state.records import pages
 from .._state.review import Review
 from .._state.settings import Settings
