@@ -20,11 +20,11 @@ from picodesk.review import (
 )
 from picodesk.review._library.sample_full_texts import fill_sample, is_filled
 
+from ._attaching.bringing_in import bring_in, is_pdf_or_folder
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import Import
 from ._dialogs.recovery import offer_backups, save_copy
 from ._dialogs.second_reviewer import ask_for_name
-from ._full_text.bringing_in import bring_in, is_pdf_or_folder
 from ._kit.dialog import REVIEW_FILES, REVIEW_SUFFIX, Dialog, ask, choose_file, choose_target, tell
 from ._kit.keyboard import AnyLayout
 from ._kit.preferences import Preferences
