@@ -13,6 +13,7 @@ from picodesk.review._screening.deciding import full_text_warning
 from picodesk.review._screening.worklist import Selection, Worklist, check_selection
 from picodesk.review._state.standing import UNSCREENED, State
 
+from ._highlights import SYNONYMS_KEY
 from ._session import Session
 from ._wording import STATES, undo_hint, verdict_name
 
@@ -47,6 +48,8 @@ class Browser(Worklist, QObject):
 
     def select(self, *, opening: int | None = None, **changes: Any) -> None:
         """With no `changes`, the user stays on whichever page they are on."""
+        if "query" in changes:
+            changes.setdefault("synonyms", self.session.preferences.get(SYNONYMS_KEY, True))
         super().select(opening=opening, **changes)
         if changes:
             self.redirected.emit()

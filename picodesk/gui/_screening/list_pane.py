@@ -17,6 +17,7 @@ from .facet_panel import FacetPanel
 from .reference_list import ReferenceList
 from .search_box import SearchBox
 from .search_form import SearchForm
+from .search_terms import SearchTerms
 from .selection_bar import SelectionBar
 
 _ORDERS = {"model": "Best first", "year": "Newest first", "title": "By title", "import": "As imported"} | {
@@ -38,7 +39,7 @@ class ListPane(QFrame):
         super().__init__()
         self._browser = browser
         self.search, self.form, self.list = SearchBox(browser), SearchForm(), ReferenceList(browser)
-        self.facets, self.notice = FacetPanel(browser), Offer()
+        self.terms, self.facets, self.notice = SearchTerms(browser), FacetPanel(browser), Offer()
         self.problem, self.count = label(role="error"), label(role="muted", wrap=False)
         self.order = choice("Order", _ORDERS)
         self.order.setProperty("role", "flat")
@@ -55,9 +56,11 @@ class ListPane(QFrame):
             offers.append(button("Decide on all…", lambda: confirm_bulk_decision(self, browser), "link"))
         self.for_results, self.selection = frame(row(*offers, None)), SelectionBar(browser)
         top = column(
-            row((self.search, 1), self.form_switch, help_button, spacing=2),
+            self.search,
+            row(self.terms.switch, self.form_switch, None, help_button, spacing=2),
             self.form,
             self.problem,
+            self.terms,
             row(self.count, None, self.order, self.facet_switch, spacing=0),
             self.elsewhere,
             self.for_results,
@@ -76,7 +79,7 @@ class ListPane(QFrame):
     def _connect(self) -> None:
         browser = self._browser
         self.form.written.connect(self.search.setText)
-        self.search.textChanged.connect(self.form.follow)
+        self.search.textChanged.connect(lambda: self.form.follow(self.search.text()))
         self.search.left.connect(self.list.setFocus)
         self.form.left.connect(self.list.setFocus)
         self.order.activated.connect(self._reorder)

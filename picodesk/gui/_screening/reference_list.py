@@ -204,6 +204,8 @@ class ReferenceList(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._browser.picked:
             self._browser.pick([])
+        elif event.key() == Qt.Key.Key_Escape and self._browser.wanted.query:
+            self._browser.select(query="")
         else:
             super().keyPressEvent(event)
 

@@ -159,8 +159,13 @@ class Sidebar(QTreeWidget):
 
     def _follow(self) -> None:
         wanted = self._browser.wanted
-        saved = self._session.review.settings.saved_searches.items()
-        keys = [SAVED + name for name, query in saved if (View.ALL, query) == (wanted.view, wanted.query)]
+        settings = self._session.review.settings
+        keys = [
+            SAVED + name
+            for name, query in settings.saved_searches.items()
+            if (wanted.view, wanted.query) == (View.ALL, query)
+            and wanted.synonyms == (name in settings.searches_with_synonyms)
+        ]
         item = self.items_by_key.get(keys[0] if keys else wanted.view)
         if item is None and wanted.view.startswith(_LABELS):
             self._lay_out()
@@ -175,8 +180,9 @@ class Sidebar(QTreeWidget):
     def _choose(self, item: QTreeWidgetItem | None, earlier: QTreeWidgetItem | None) -> None:
         key = item and item.data(0, _KEY)
         if key and key.startswith(SAVED):
-            query = self._session.review.settings.saved_searches[key.removeprefix(SAVED)]
-            self._browser.select(view=View.ALL, query=query)
+            settings, name = self._session.review.settings, key.removeprefix(SAVED)
+            synonyms = name in settings.searches_with_synonyms
+            self._browser.select(view=View.ALL, query=settings.saved_searches[name], synonyms=synonyms)
         elif key and earlier and earlier.data(0, _KEY).startswith(SAVED):
             self._browser.select(view=key, query="")
         elif key:

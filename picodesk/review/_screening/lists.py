@@ -12,6 +12,7 @@ from picodesk.store import Route
 from picodesk.text import fold
 
 from .._searching.matching import matching, parse_search, unseen
+from .._searching.searching import Search, run_search
 from .._state.attachments import all_attachments, still_to_find
 from .._state.ledger import Ledger
 from .._state.review import Review
@@ -53,6 +54,7 @@ class Listing(NamedTuple):
     elsewhere: int
     unseen: dict[str, int]
     tree: Node | None
+    search: Search | None = None
 
 
 def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collection[int]:
@@ -164,14 +166,15 @@ def listing(
     view: str = View.ALL,
     query: str = "",
     order: str = "model",
+    synonyms: bool = False,
     *,
     stage: Stage = Stage.ABSTRACT,
 ) -> Listing:
     ids = in_view(review, view, stage)
     if not query.strip():
         return Listing(ordered(review, ids, order), 0, {}, None)
-    tree = parse_search(query)
-    found = matching(review, tree)
+    search = run_search(review, query, synonyms=synonyms)
+    found, tree = search.ids, search.tree
     if stage != Stage.ABSTRACT:
         found = found.intersection(review.ledger.at(stage).candidates)
     if view == View.DUPLICATES:
@@ -180,4 +183,4 @@ def listing(
     else:
         here = found.intersection(ids)
         elsewhere = len(found) - len(here)
-    return Listing(ordered(review, here, order), elsewhere, unseen(review, tree), tree)
+    return Listing(ordered(review, here, order), elsewhere, unseen(review, tree), tree, search)

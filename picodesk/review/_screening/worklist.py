@@ -30,6 +30,7 @@ class Selection(NamedTuple):
     view: str = View.QUEUE
     query: str = ""
     order: str = "model"
+    synonyms: bool = False
 
 
 def check_selection(ids: Sequence[int]) -> None:
@@ -161,7 +162,8 @@ class Worklist:
 
     def _shows_a_random_first(self) -> bool:
         """Before any decision since an import, a reference drawn at random gives way to the best."""
-        is_untouched = self.wanted == Selection() and self.row == 0 and not (self._has_decided or self.picked)
+        is_queue = self.wanted._replace(synonyms=False) == Selection()
+        is_untouched = is_queue and self.row == 0 and not (self._has_decided or self.picked)
         return self._opened_at_random and is_untouched and self._is_ranked(self.ids[0])
 
     def _is_ranked(self, ref_id: int | None) -> bool:
