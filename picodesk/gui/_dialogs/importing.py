@@ -12,7 +12,7 @@ from picodesk.domain import UserError, Verdict
 from picodesk.review import ImportReport, ReadFile
 from picodesk.review._library.updating import may_be_new_search, summary
 
-from .._full_text.bringing_in import bring_in
+from .._attaching.bringing_in import bring_in
 from .._jobs import Helper
 from .._kit.dialog import Dialog, ask, choose_files, tell
 from .._kit.widgets import button, choice, counted, label, tooltip
