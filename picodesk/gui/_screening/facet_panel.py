@@ -10,6 +10,7 @@ from picodesk.domain import ELEMENT_NAMES
 from picodesk.review import Facet
 
 from .._browser import Browser
+from .._highlights import SYNONYMS_KEY
 from .._kit.theme import is_dark
 from .._kit.widgets import tooltip
 from ..spanview import element_colour
@@ -36,6 +37,7 @@ class FacetPanel(QTreeWidget):
         later = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
         later.timeout.connect(self._count)
         browser.listed.connect(self._count)
+        browser.session.configured.connect(self._count)
         for signal in (browser.session.tagged, browser.session.changed):
             signal.connect(lambda: later.isActive() or later.start())
 
@@ -45,7 +47,12 @@ class FacetPanel(QTreeWidget):
     def _count(self) -> None:
         if self.isVisible():
             session = self._browser.session
-            session.counting.ask("facets", partial(session.facets.of, list(self._browser.ids)), self._fill)
+            job = partial(session.facets.of, list(self._browser.ids), synonyms=self._has_synonyms())
+            session.counting.ask("facets", job, self._fill)
+
+    def _has_synonyms(self) -> bool:
+        shown = self._browser.shown
+        return shown.synonyms if shown.query else self._browser.session.preferences.get(SYNONYMS_KEY, True)
 
     def _fill(self, facets: list[Facet]) -> None:
         scrolled = self.verticalScrollBar().value()
@@ -61,7 +68,8 @@ class FacetPanel(QTreeWidget):
                 rate = f"{facet.included / facet.screened:.0%}" if facet.screened else "–"
                 item = QTreeWidgetItem(heading, [facet.text, f"{facet.references:,}", rate])
                 item.setData(0, _QUERY, facet.query)
-                item.setToolTip(0, tooltip(f"Narrow the list to {facet.query}"))
+                also = f", which also finds {', '.join(facet.also)}" if facet.also else ""
+                item.setToolTip(0, tooltip(f"Narrow the list to {facet.query}{also}"))
                 item.setToolTip(2, f"{facet.included:,} of the {facet.screened:,} screened")
                 for column in (1, 2):
                     item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -71,6 +79,5 @@ class FacetPanel(QTreeWidget):
     def _narrow(self, item: QTreeWidgetItem) -> None:
         narrower, query = item.data(0, _QUERY), self._browser.wanted.query.strip()
         if narrower and not query.endswith(narrower):
-            self._browser.select(
-                query=f"({query}) {narrower}" if " " in query else f"{query} {narrower}".strip()
-            )
+            query = f"({query}) {narrower}" if " " in query else f"{query} {narrower}".strip()
+            self._browser.select(query=query, synonyms=self._has_synonyms())

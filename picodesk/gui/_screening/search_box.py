@@ -5,26 +5,29 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
+from PySide6.QtWidgets import QCompleter, QListView
 
 from picodesk.review import Facet
 
 from .._browser import Browser
+from .._highlights import SYNONYMS_KEY
+from .._kit.growing_edit import GrowingEdit
+from .._kit.widgets import shortened
 
 _PAUSE_MILLISECONDS = 150
 _QUERY = Qt.ItemDataRole.UserRole
 # What is being typed at the cursor: a word or an unclosed phrase, with or without a field before it.
 _BEING_TYPED = re.compile(r'(?<![^\s(])(?:([A-Za-z][\w.-]*):(?:"([\w -]*)|([\w-]*))|(\w[\w-]{2,}))$')
 _LONGEST_COMPLETED = 200
+_LONGEST_OFFER = 34
 
 
-class SearchBox(QLineEdit):
+class SearchBox(GrowingEdit):
     # The user has finished typing, and wants the keys to decide again.
     left = Signal()
 
     def __init__(self, browser: Browser) -> None:
-        super().__init__(placeholderText="Search, as in  P:migraine O:pain", clearButtonEnabled=True)
-        self.setAccessibleName("Search")
+        super().__init__("Search", "Search, as in  P:migraine O:pain")
         self._browser = browser
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._search)
@@ -38,7 +41,6 @@ class SearchBox(QLineEdit):
         self.completion.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completion.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
         self.textChanged.connect(lambda: self._pause.start())
-        self.textEdited.connect(self._look_for_completions)
         browser.redirected.connect(self._follow)
 
     def _search(self) -> None:
@@ -51,7 +53,7 @@ class SearchBox(QLineEdit):
             self.setText(self._browser.wanted.query)
 
     def _being_typed(self) -> re.Match[str] | None:
-        before = self.text()[: self.cursorPosition()]
+        before = self.before_cursor()
         found = _BEING_TYPED.search(before, max(0, len(before) - _LONGEST_COMPLETED))
         is_inside_quotes = found and before[: found.start()].count('"') % 2
         return None if is_inside_quotes or (found and found[0] in ("AND", "NOT", "NEAR")) else found
@@ -62,17 +64,15 @@ class SearchBox(QLineEdit):
             self._offer(self.text(), [])
             return
         element, typed = found[1] or "", found[2] or found[3] or found[4] or ""
-        session.counting.ask(
-            "completions",
-            partial(session.facets.completions, element, typed),
-            partial(self._offer, self.text()),
-        )
+        synonyms = session.preferences.get(SYNONYMS_KEY, True)
+        job = partial(session.facets.completions, element, typed, synonyms=synonyms)
+        session.counting.ask("completions", job, partial(self._offer, self.text()))
 
     def _offer(self, asked_for: str, facets: list[Facet]) -> None:
         self._offers.clear()
         if asked_for == self.text() and self.hasFocus():
             for facet in facets:
-                item = QStandardItem(f"{facet.element}: {facet.text}   ({facet.references:,})")
+                item = QStandardItem(f"{facet.element}: {_names(facet)}   ({facet.references:,})")
                 item.setData(facet.query, _QUERY)
                 self._offers.appendRow(item)
         if self._offers.rowCount():
@@ -85,21 +85,30 @@ class SearchBox(QLineEdit):
         if found := self._being_typed():
             start = self.text()[: found.start()] + index.data(_QUERY) + " "
             self.setText(start + self.text()[found.end() :].lstrip())
-            self.setCursorPosition(len(start))
+            cursor = self.textCursor()
+            cursor.setPosition(len(start.encode("utf-16-le", "replace")) // 2)
+            self.setTextCursor(cursor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.popup
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if popup.isVisible() and (
-            event.key() == Qt.Key.Key_Escape or (is_enter and popup.currentIndex().isValid())
-        ):
+        is_leaving = event.key() == Qt.Key.Key_Down and self.is_on_last_line()
+        is_choosing = event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Up, Qt.Key.Key_Down)
+        if popup.isVisible() and (is_choosing or (is_enter and popup.currentIndex().isValid())):
             # The completer handles what this ignores.
             event.ignore()
-        elif is_enter or event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Down):
+        elif is_enter or event.key() == Qt.Key.Key_Escape or is_leaving:
             if event.key() == Qt.Key.Key_Escape:
                 self.clear()
             popup.hide()
             self._search()
             self.left.emit()
         else:
+            before = self.text()
             super().keyPressEvent(event)
+            if self.text() != before:
+                self._look_for_completions()
+
+
+def _names(facet: Facet) -> str:
+    return shortened(", ".join([facet.text, *facet.also[:2]]), _LONGEST_OFFER)

@@ -31,6 +31,7 @@ def library(
 def speed(
     path: Annotated[Path, typer.Argument(metavar="REVIEW", help="A review that is indexed and tagged.")],
     cpu: Annotated[bool, typer.Option(help="Count CPU time, for a busy machine.")] = False,
+    synonyms: Annotated[bool, typer.Option(help="As the window does unless told otherwise.")] = False,
     each: Annotated[bool, typer.Option(help="Also list every timing.")] = False,
 ) -> None:
     """Time a mix of searches, their facets, and completion."""
@@ -38,7 +39,7 @@ def speed(
 
     with Review(path) as review:
         print(f"{len(review.ledger.groups.unique):,} references; {'CPU' if cpu else 'wall-clock'} ms\n")
-        measured = measure(review, time.process_time if cpu else time.perf_counter)
+        measured = measure(review, time.process_time if cpu else time.perf_counter, synonyms=synonyms)
     print("| Step | Timings | Median | 95th percentile | Slowest |\n|---|---|---|---|---|")
     for step, timings in measured.items():
         figures = " | ".join(f"{percentile(timings, share).milliseconds:.0f}" for share in (0.5, 0.95, 1))
@@ -82,3 +83,17 @@ def precision(
     for term, counts in zip(terms, rows, strict=True):
         cells = (f"{right} of {found} ({right / found:.2f})" if found else "none" for right, found in counts)
         print(f"| `{term}` | {' | '.join(cells)} |")
+
+
+@app.command()
+def headings(
+    medline: Annotated[list[Path], typer.Argument(help="MEDLINE records with their MeSH headings.")],
+    mesh: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The folder of MeSH.")],
+) -> None:
+    """Search titles and abstracts for each common MeSH heading, with and without synonyms."""
+    from ._headings import measure, table
+
+    outcomes = measure(medline, mesh)
+    for is_for_tuning, title in ((True, "Headings used in tuning"), (False, "Headings left out")):
+        half = [each for each in outcomes if each.heading.is_for_tuning == is_for_tuning]
+        print(title, "", *table(half), "", sep="\n")

@@ -8,10 +8,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from picodesk.domain import Record, UserError
-from picodesk.query import SPAN_FIELDS, QueryError, Text, form_query, leaves, phrase_query, search_hits
+from picodesk.query import (
+    SPAN_FIELDS,
+    QueryError,
+    Text,
+    form_query,
+    leaves,
+    phrase_query,
+    printed,
+    search_hits,
+)
 from picodesk.review import Review, listing, parse_search
+from picodesk.review._searching.searching import run_search
 
 _SLOW_SECONDS = 2.0
+_LONGEST_RERUN = 2000
 _SEEN_FIELDS = ("title", "abstract", *SPAN_FIELDS)
 _FIELDS = (*_SEEN_FIELDS, "C", "tiab", "author", "keyword", "note", "reason", "source", "doi")
 _JOINS = (" ", " AND ", " OR ", " NOT ", " NEAR/2 ", " adj3 ", " NEXT ")
@@ -65,10 +76,21 @@ def _check_written(text: str) -> None:
             raise
 
 
+def _check_synonyms(review: Review, query: str) -> None:
+    """What a bulk exclusion would record finds the same again."""
+    if query.strip():
+        search = run_search(review, query, synonyms=True)
+        is_whole = all(leaf.only is None for leaf in leaves(search.tree) if isinstance(leaf, Text))
+        written = printed(search.tree)
+        if search.expanded and is_whole and len(written) <= _LONGEST_RERUN:
+            _check(run_search(review, written).ids == search.ids, "the expanded search finds other records")
+
+
 def _is_answered(review: Review, query: str, record: Record) -> bool:
     _check_written(query)
     try:
         tree = listing(review, query=query).tree
+        _check_synonyms(review, query)
     except QueryError as error:
         _check(0 <= error.position <= len(query), "a mistake outside the query")
         str(error).encode()
@@ -124,4 +146,6 @@ class _Writer:
 
     def _word(self, word: str) -> str:
         cut = self.chance.randint(1, len(word))
-        return self.chance.choice((*[word] * 5, word[:cut] + "*", f"{word[:cut]}?{word[cut + 1 :]}"))
+        return self.chance.choice(
+            (*[word] * 5, word[:cut] + "*", "*" + word[cut:], "=" + word, f"{word[:cut]}?{word[cut + 1 :]}")
+        )

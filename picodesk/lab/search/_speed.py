@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from picodesk.query import QueryError, search_hits
 from picodesk.review import Facets, Review, listing, parse_search
+from picodesk.vocabulary import shipped
 
 _PAGE = 50
 QUERIES = (
@@ -47,6 +48,16 @@ QUERIES = (
     '(migraine[tiab] OR headache*[tiab]) AND (triptan*[tiab] OR "serotonin agonists"[mh])',
     "(randomized[tiab] OR placebo[tiab] OR randomly[tiab] OR trial[tiab] OR groups[tiab]) "
     "NOT (animals[mh] NOT humans[mh])",
+    "I:triptans",
+    "I:NSAID",
+    "I:antidepressants",
+    "cancer",
+    'O:"side effects"',
+    "O:QoL",
+    "heart attack",
+    "statins NEAR/5 stroke",
+    "*triptan",
+    "sumatriptin",
     "Efficacy and safety of omeprazole in the treatment of reflux oesophagitis",
 )
 _TYPED = (
@@ -67,7 +78,7 @@ def percentile(timings: list[Timing], share: float) -> Timing:
     return sorted(timings, key=lambda timing: timing.milliseconds)[math.ceil(share * len(timings)) - 1]
 
 
-def measure(review: Review, clock: Callable[[], float]) -> dict[str, list[Timing]]:
+def measure(review: Review, clock: Callable[[], float], *, synonyms: bool = False) -> dict[str, list[Timing]]:
     """Each thing once, so that no cache of its own has been warmed."""
 
     def timed(what: str, work: Callable[[], object]) -> Timing:
@@ -75,16 +86,18 @@ def measure(review: Review, clock: Callable[[], float]) -> dict[str, list[Timing
         work()
         return Timing(what, 1000 * (clock() - start))
 
-    facets = Facets(review)
-    return {
-        "First page and count": [timed(query, partial(_first_page, review, query)) for query in QUERIES],
-        "The same, at each key press": [timed(q, partial(_first_page, review, q)) for q in _while_typing()],
+    facets, first_page = Facets(review), partial(_first_page, review, synonyms)
+    loading = {"Loading the vocabulary, once": [timed("", shipped)]} if synonyms else {}
+    return loading | {
+        "First page and count": [timed(query, partial(first_page, query)) for query in QUERIES],
+        "The same, at each key press": [timed(q, partial(first_page, q)) for q in _while_typing()],
         "Loading the facet terms, once": [timed("", facets.catch_up)],
         "Facets": [
-            timed(query, partial(facets.of, listing(review, query=query).ids)) for query in ("", *QUERIES)
+            timed(query, partial(facets.of, listing(review, query=query).ids, synonyms=synonyms))
+            for query in ("", *QUERIES)
         ],
         "Completion": [
-            timed(f"{field}:{term[:end]}", partial(facets.completions, field, term[:end]))
+            timed(f"{field}:{term[:end]}", partial(facets.completions, field, term[:end], synonyms=synonyms))
             for field, term in _COMPLETED
             for end in range(1, len(term) + 1)
         ],
@@ -100,9 +113,9 @@ def _while_typing() -> Iterator[str]:
                 yield query[:end]
 
 
-def _first_page(review: Review, query: str) -> None:
+def _first_page(review: Review, synonyms: bool, query: str) -> None:
     """The count, a page of records, and the hits in the first abstract."""
-    found = listing(review, query=query)
+    found = listing(review, query=query, synonyms=synonyms)
     records = list(review.records(found.ids[:_PAGE]))
     if records and found.tree:
-        search_hits(found.tree, records[0].reference, records[0].spans, "abstract")
+        search_hits(found.tree, records[0].reference, records[0].spans, "abstract", records[0].id)
