@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from picodesk.domain import FullTextVerdict, Stage, Verdict
 from picodesk.review import Listing
-from picodesk.review._screening.deciding import full_text_warning
+from picodesk.review._screening.deciding import full_text_warning, verdict_at
 from picodesk.review._screening.worklist import Selection, Worklist, check_selection
 from picodesk.review._state.standing import UNSCREENED, State
 
@@ -107,7 +107,7 @@ class Browser(Worklist, QObject):
         ids, decide = self.chosen, partial(super().decide, verdict, reasons)
         if len(ids) > 1:
             with self.session.showing_failures():
-                self._decide_together(ids, verdict, decide)
+                self._decide_together(ids, verdict_at(self.stage, verdict), decide)
         elif ids:
             self.after_warning(ids, verdict, decide, self.stage)
 

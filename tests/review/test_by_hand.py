@@ -113,6 +113,16 @@ def test_counts_of_tags_and_reasons_follow_any_run_of_changes(small_review):
         assert kept[Stage.FULL_TEXT].counts == sought
 
 
+def test_more_than_anyone_has_read_cannot_be_decided_as_a_selection(small_review, monkeypatch):
+    monkeypatch.setattr("picodesk.review._screening.worklist.MOST_DECIDED_TOGETHER", 9)
+    work = Worklist(small_review)
+    work.select()
+    work.pick(work.ids)
+    with pytest.raises(UserError, match="Decide on all"):
+        work.decide("exclude")
+    assert not small_review.ledger.standings
+
+
 def test_a_selection_is_one_action_that_the_stopping_test_does_not_take_for_the_queue(small_review):
     work = Worklist(small_review)
     small_review.listeners.append(work.take_in)
