@@ -120,11 +120,16 @@ def expansions(found: tuple[Expansion, ...]) -> Section:
     blocks: list[Block] = []
     for each in found:
         removed = f"{counted(each.count, 'record')} {was(each.count)} removed unread"
-        blocks += [
-            Text(f"{removed} by the search “{each.query}”, which was run with synonyms as:"),
-            Text(each.expanded, "verbatim"),
-        ]
-    return Section("Searches that removed records", [*blocks, Text(_EXPANSION, "note")])
+        sentences = [f"{removed} by the search “{each.query}”."]
+        if each.spared:
+            spared = counted(each.spared, "other match", "other matches")
+            sentences.append(f"{spared} {was(each.spared)} left in to be screened.")
+        if each.expanded:
+            sentences.append("The search was run with synonyms as:")
+        blocks.append(Text(" ".join(sentences)))
+        blocks += [Text(each.expanded, "verbatim")] if each.expanded else []
+    blocks += [Text(_EXPANSION, "note")] if any(each.expanded for each in found) else []
+    return Section("Searches that removed records", blocks)
 
 
 def agreement(pairs: tuple[Agreement, ...]) -> Section:

@@ -35,8 +35,8 @@ pre { margin: .4rem 0; padding: .7rem .9rem; border-radius: .5rem; background: v
 .table { overflow-x: auto; }
 table { width: 100%; table-layout: fixed; border-collapse: collapse; font-size: .92rem;
   font-variant-numeric: tabular-nums; }
-th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); font-weight: inherit;
-  vertical-align: top; white-space: pre-line; }
+th, td { box-sizing: border-box; padding: .3rem .6rem; border-bottom: 1px solid var(--rule);
+  font-weight: inherit; vertical-align: top; white-space: pre-line; }
 thead { color: var(--muted); font-size: .85rem; }
 thead th { vertical-align: bottom; }
 .left { text-align: left; }

@@ -4,7 +4,7 @@ from picodesk.domain import Stage
 
 from ._flow import Flow, FlowSource
 from ._stopping import sampling, stopping
-from ._values import Agreement, Assessors, Methods, Summary
+from ._values import Agreement, Assessors, Expansion, Methods, Summary
 from ._wording import counted, day, has, listed, matching, one_line, was
 
 
@@ -69,13 +69,22 @@ def _removals(flow: Flow, methods: Methods) -> str:
     removed = [counted(flow.duplicates, "duplicate")] if flow.duplicates else []
     if flow.seen_before:
         removed.append(f"{counted(flow.seen_before, 'record')} already decided for the previous version")
-    expanded = {expansion.query for expansion in methods.expansions}
     for query, count in flow.bulk_exclusions:
-        synonyms = " (run with synonyms)" if query in expanded else ""
-        removed.append(f"{counted(count, 'unread record')} {matching(query)}{synonyms}")
+        how = _how_run([each for each in methods.expansions if each.query == query], count)
+        removed.append(f"{counted(count, 'unread record')} {matching(query)}{how}")
     if not removed:
         return ""
     return f"Before screening we removed {listed(removed)}, leaving {flow.screened + flow.unscreened:,}."
+
+
+def _how_run(runs: list[Expansion], count: int) -> str:
+    remarks = []
+    if expanded := sum(run.count for run in runs if run.expanded):
+        remarks.append("run with synonyms" + f" for {expanded:,} of them" * (expanded < count))
+    # What one run left in, a later one may have removed.
+    if len(runs) == 1 and runs[0].count == count and (spared := runs[0].spared):
+        remarks.append(f"{counted(spared, 'other match', 'other matches')} {was(spared)} left in")
+    return f" ({'; '.join(remarks)})" if remarks else ""
 
 
 def _by(reviewers: tuple[str, ...]) -> str:

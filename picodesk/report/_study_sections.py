@@ -49,9 +49,9 @@ def evidence_table(evidence: Evidence, all_studies: int | None) -> Section:
 def _some_columns(evidence: Evidence, places: range) -> Table:
     def width(place: int) -> float:
         usual = sum(len(row.cells[place].text) for row in evidence.rows) / len(evidence.rows)
-        return min(max(usual, 14), 240) ** 0.6
+        return min(max(usual, 22), 240) ** 0.6
 
-    columns = (TableColumn("Study", 5.6), *(TableColumn(evidence.columns[at], width(at)) for at in places))
+    columns = (TableColumn("Study", 6.6), *(TableColumn(evidence.columns[at], width(at)) for at in places))
     rows = [TableRow((Field(row.study), *(_cell(row.cells[at]) for at in places))) for row in evidence.rows]
     return Table(columns, rows)
 

@@ -105,8 +105,11 @@ class Expansion:
     """A search that removed `count` records unread, as typed and as run with its synonyms."""
 
     query: str
+    # Empty if no synonym was added.
     expanded: str
     count: int
+    # Matches that were left in to be screened.
+    spared: int = 0
 
 
 @dataclass(frozen=True, slots=True)

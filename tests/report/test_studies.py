@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from picodesk import cli
 from picodesk import review as verbs
-from picodesk.domain import Element, Reference, Span, Stage, UserError
+from picodesk.domain import Element, Reference, Span, Stage, UserError, Verdict
 from picodesk.report import Cell
 from picodesk.review import Review
 from picodesk.review._handing_in.counting import flow
@@ -299,3 +299,17 @@ def test_wildcards_are_expanded_in_paths(export_of, study, tmp_path, capsys):
         assert [source.file_name for source in review.ledger.sources] == ["a [1].ris", "b [1].ris"]
     assert cli.run(["import", str(tmp_path / "r.picodesk"), str(tmp_path / "*.nbib")]) == 1
     assert "*.nbib" in capsys.readouterr().err
+
+
+def test_a_bulk_exclusion_is_reported_as_it_was_run(small_review, export_of, study):
+    verbs.decide_in_bulk(small_review, [1, 2], Verdict.EXCLUDE, "rats", expanded="rats OR rattus", spared=1)
+    page = html_of(small_review)
+    assert (
+        "2 unread records matching the search “rats” (run with synonyms; 1 other match was left in)" in page
+    )
+    assert "rats OR rattus" in page
+    verbs.decide_in_bulk(small_review, [3], Verdict.EXCLUDE, "rats")
+    assert "“rats” (run with synonyms for 2 of them)" in verbs.methods_paragraph(small_review)
+    start_update(small_review)
+    verbs.import_files(small_review, [export_of([study(20)])])
+    assert "rats" not in html_of(small_review)

@@ -8,6 +8,7 @@ from picodesk.domain import Stage
 from picodesk.store import Logged, Route
 
 from .._ranking.ranker import BATCH_SIZE
+from .._screening.bulk import bulk_searches
 from .._state.entries import in_effect
 from .._state.ledger import Ledger
 from .._state.review import Review
@@ -54,6 +55,11 @@ def methods(review: Review) -> report.Methods:
         samples=tuple(_sample(sample, review.settings.confidence) for sample in samples(review)),
         agreement=next((pair for pair in pairs if pair.stage is Stage.ABSTRACT), None),
         agreements=pairs,
+        expansions=tuple(
+            report.Expansion(*search)
+            for search in bulk_searches(ledger, earlier)
+            if search.expanded or search.spared
+        ),
         assessors=_who_decided(
             ledger.full_texts, ledger.full_texts.in_state(set(State) - UNSCREENED) - earlier
         ),

@@ -18,7 +18,7 @@ _INCIDENTAL = re.compile(
     rf"|(?<![\w.-]){_AMOUNT}(?:[mµμnk]?g|mcg|micrograms?|ml|iu|units?)\b(?:/\w+)*"
     rf"|\b(?:(?:at|after|within|over|for) )?(?<![\w.-]){_TIME}\b(?: post-?dose)?"
     r"|\b(?:oral|intravenous|subcutaneous|intranasal)\b(?! (?:health|hygiene|contracept|rehydr|intake|fluid))"
-    r"|\b(?:tablets?|capsules?|(?:once|twice)[ -]daily|(?:incidence|rates?|frequency) of|mean|median)\b"
+    r"|\b(?:mg|tablets?|capsules?|(?:once|twice)[ -]daily|(?:incidence|rates?|frequency) of|mean|median)\b"
     r"|(?:(?<=response)|(?<=recurrence)|(?<=remission)|(?<=relapse)|(?<=mortality)|(?<=free)) rates?\b",
     re.IGNORECASE,
 )
