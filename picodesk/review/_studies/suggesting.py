@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from picodesk.domain import Record, find_registrations
+from picodesk.domain import Record, Reference, Span, find_registrations
 from picodesk.pico import sample_size
 from picodesk.text import STOP_WORDS, spellings, stem
 
@@ -80,17 +81,22 @@ def suggested_links(review: Review) -> list[Suggestion]:
 
 
 def _clues(ledger: Ledger, record: Record) -> _Clues:
-    reference = record.reference
+    printed = tuple(number for file in attachments(ledger, record.id) for number in file.registrations)
+    return _clues_in(record.reference, record.spans, printed)
+
+
+# The suggestions are made again after every link, and this is most of the work.
+@lru_cache(maxsize=5000)
+def _clues_in(reference: Reference, spans: tuple[Span, ...], printed: tuple[str, ...]) -> _Clues:
     texts = (reference.title, reference.abstract, *(value for _, value in reference.identifiers))
-    numbers = {*find_registrations(" ".join(texts))}
-    numbers.update(number for file in attachments(ledger, record.id) for number in file.registrations)
+    numbers = {*find_registrations(" ".join(texts)), *printed}
     if own := reference.registration:
         numbers = {own, *numbers} if len(numbers) <= _MOST_REGISTRATIONS else {own}
     names = map(surname_and_initial, () if own else reference.authors[:_AUTHORS_COMPARED])
     return _Clues(
         frozenset(numbers if len(numbers) <= _MOST_REGISTRATIONS + bool(own) else ()),
         frozenset((_plain(surname), _plain(initial)) for surname, initial in names if initial),
-        sample_size(reference, record.spans),
+        sample_size(reference, spans),
         frozenset(map(stem, spellings(reference.title))) - _COMMON,
     )
 
