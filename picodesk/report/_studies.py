@@ -87,19 +87,21 @@ def evidence_map(interventions: Sequence[Cell], outcomes: Sequence[Cell], topic:
 
 
 def _studies_by_term(cells: Sequence[Cell], topic: Topic) -> dict[str, frozenset[int]]:
-    """Each under its commonest form."""
+    """Each under its commonest form. Among equals, what a cell names first tends to matter most."""
     forms: dict[str, Counter[str]] = defaultdict(Counter)
-    studies = defaultdict(set)
+    studies: dict[str, set[int]] = defaultdict(set)
+    earliest: dict[str, int] = {}
     for place, cell in enumerate(cells):
-        for part in cell.text.replace("\n", ";").split(";"):
+        for position, part in enumerate(cell.text.replace("\n", ";").split(";")):
             key, form = topic(" ".join(part.split()))
             if form:
                 forms[key][_as_heading(form)] += 1
                 studies[key].add(place)
+                earliest[key] = min(position, earliest.get(key, position))
     named: dict[str, frozenset[int]] = defaultdict(frozenset)
-    for key, places in studies.items():
-        named[forms[key].most_common(1)[0][0]] |= places
-    return dict(sorted(named.items(), key=lambda pair: (-len(pair[1]), pair[0].casefold())))
+    for key in sorted(studies, key=lambda key: (earliest[key], key.casefold())):
+        named[forms[key].most_common(1)[0][0]] |= studies[key]
+    return dict(sorted(named.items(), key=lambda pair: -len(pair[1])))
 
 
 def _as_heading(form: str) -> str:

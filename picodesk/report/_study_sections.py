@@ -12,6 +12,8 @@ from ._wording import NO_REASON, counted
 _COLUMNS_ABREAST = 7
 _MAP_OUTCOMES = 10
 _MAP_INTERVENTIONS = 15
+# In characters.
+_PAGE_WIDTH, _LONGEST_WORD, _PADDING = 155, 14, 4
 _UNCHECKED = "†"
 _DIFFERS = "‡"
 _NOT_ASSESSED = {
@@ -47,13 +49,24 @@ def evidence_table(evidence: Evidence, all_studies: int | None) -> Section:
 
 
 def _some_columns(evidence: Evidence, places: range) -> Table:
-    def width(place: int) -> float:
-        usual = sum(len(row.cells[place].text) for row in evidence.rows) / len(evidence.rows)
-        return min(max(usual, 22), 240) ** 0.6
-
-    columns = (TableColumn("Study", 6.6), *(TableColumn(evidence.columns[at], width(at)) for at in places))
+    headings = ["Study", *(evidence.columns[at] for at in places)]
+    texts = [[row.study for row in evidence.rows]]
+    texts += [[row.cells[at].text for row in evidence.rows] for at in places]
+    columns = tuple(map(TableColumn, headings, _widths(headings, texts)))
     rows = [TableRow((Field(row.study), *(_cell(row.cells[at]) for at in places))) for row in evidence.rows]
     return Table(columns, rows)
+
+
+def _widths(headings: list[str], texts: list[list[str]]) -> list[float]:
+    """In characters. Each column has room for its longest word, and the wordiest share the rest."""
+    least = [
+        _PADDING
+        + min(_LONGEST_WORD, max(len(word) for text in (heading, *cells) for word in text.split(" ")))
+        for heading, cells in zip(headings, texts, strict=True)
+    ]
+    wordiness = [sum(map(len, cells)) + 1 for cells in texts]
+    spare = max(0, _PAGE_WIDTH - sum(least))
+    return [width + spare * share / sum(wordiness) for width, share in zip(least, wordiness, strict=True)]
 
 
 def _cell(cell: Cell) -> Field:

@@ -215,14 +215,14 @@ def test_the_table_is_exported_and_reported_as_text(review, tmp_path):
 
 
 def test_the_map_joins_the_forms_of_one_thing_and_no_others(review):
-    arms = {1: "sumatriptan", 2: "oral Sumatriptan 50 mg; 100 mg", 3: "Imigran", 4: "exercise"}
+    arms = {1: "sumatriptan", 2: "oral Sumatriptan 50 mg; 100 mg", 3: "Imigran", 4: "exercise; treatment"}
     outcomes = {1: "pain relief", 2: "Pain relief at 2 hours\nheart rate", 3: "pain", 4: "exercise capacity"}
     for id_, arm in arms.items():
         texts = {columns.INTERVENTION: arm, columns.OUTCOMES: outcomes[id_]}
         write_cells(review, row_of(review, id_).study, texts)
     found = evidence_map(table := evidence_table(review))
     assert list(found.interventions) == ["Sumatriptan", "Exercise"]
-    assert list(found.outcomes) == ["Pain relief", "Exercise capacity", "Heart rate", "Pain"]
+    assert list(found.outcomes) == ["Pain relief", "Exercise capacity", "Pain", "Heart rate"]
     assert {table.rows[at].study.id for at in found.studies("Sumatriptan", "Pain relief")} == {1, 2}
     assert not found.unchecked
 

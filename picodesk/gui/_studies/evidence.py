@@ -66,10 +66,9 @@ class EvidenceView(StudyView[EvidenceTable]):
         # The grid has room for only the start of a long cell, and nobody should confirm what they cannot see.
         self.cell_name, self.cell_text = (
             label(role="strong"),
-            text_edit("The chosen cell", "", "Empty. Press Enter to write in it.", lines=5),
+            text_edit("The chosen cell", "", "Empty. Edit the cell to write in it.", lines=5),
         )
         self.cell_text.setReadOnly(True)
-        self.cell_text.setStyleSheet("QPlainTextEdit:!focus { background: none; border-color: transparent; }")
         self.which_report = choice("Report", {})
         self.which_report.setSizeAdjustPolicy(
             self.which_report.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon

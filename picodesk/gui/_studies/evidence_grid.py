@@ -23,7 +23,7 @@ from picodesk.review._studies.evidence import EvidenceTable, Row
 from .._kit.table import Index
 from .._kit.theme import colours
 from .._kit.widgets import shortened, text_edit, tooltip
-from .grid import PADDING, CellPainter, Grid
+from .grid import PADDING, CellPainter, Grid, wrapped
 
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
@@ -142,8 +142,8 @@ class EvidenceGrid(Grid):
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         across, down = self.horizontalHeader(), self.verticalHeader()
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
-        for header in (across, down):
-            header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        down.setDefaultAlignment(wrapped(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop))
         down.setDefaultSectionSize(self.fontMetrics().lineSpacing() * _LINES + 2 * PADDING.top() + 2)
         down.setFixedWidth(self.pixels(_NAME_WIDTH))
 

@@ -16,7 +16,7 @@ from .._kit.theme import colours
 from .._kit.widgets import button, column, counted, label, page_key, row, shortened, tooltip
 from .._session import Session
 from .._wording import title_of
-from .grid import Grid
+from .grid import Grid, wrapped
 from .view import StudyView
 
 _ROOT = QModelIndex()
@@ -111,8 +111,8 @@ class MapView(StudyView[_Mapped]):
         grid = Grid("Studies by intervention and outcome")
         grid.setModel(self._model)
         across, down = grid.horizontalHeader(), grid.verticalHeader()
-        wrapped = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-        across.setDefaultAlignment(Qt.AlignmentFlag(wrapped))
+        across.setDefaultAlignment(wrapped(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom))
+        down.setTextElideMode(Qt.TextElideMode.ElideRight)
         across.setDefaultSectionSize(grid.pixels(11))
         across.setFixedHeight(grid.fontMetrics().lineSpacing() * 4 + 12)
         down.setFixedWidth(grid.pixels(22))
@@ -125,10 +125,11 @@ class MapView(StudyView[_Mapped]):
 
     def about(self) -> str:
         model = self._model
-        about = "Included studies by intervention (down) and outcome (across), from the evidence table."
+        about = "Studies by intervention (down) and outcome (across), from the evidence table"
+        about += ", which has unchecked cells." if model.map.unchecked else "."
         if absent := len(model.table.rows) - len(model.map.shown(model.interventions, model.outcomes)):
-            about += f" Not shown, for lack of either: {counted(absent, 'study', 'studies')}."
-        return about + " Some of those cells are unchecked." * model.map.unchecked
+            about += f" Lacking one of the two: {absent:,}."
+        return about
 
     def fill(self, content: _Mapped) -> bool:
         model, at = self._model, self.grid.currentIndex()

@@ -13,6 +13,11 @@ QTableView { gridline-color: palette(window); }
 """
 
 
+def wrapped(alignment: Qt.AlignmentFlag) -> Qt.AlignmentFlag:
+    """For a header, which has no other way to be told to wrap."""
+    return Qt.AlignmentFlag(alignment.value | Qt.TextFlag.TextWordWrap.value)
+
+
 class CellPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         option = QStyleOptionViewItem(option)
@@ -45,7 +50,8 @@ class Grid(QTableView):
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        # Bold, as Qt would make it, a heading no longer fits.
+        self.horizontalHeader().setHighlightSections(False)
 
     def pixels(self, characters: int) -> int:
         return self.fontMetrics().horizontalAdvance("0") * characters + PADDING.left() + PADDING.right()

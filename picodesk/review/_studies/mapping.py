@@ -22,6 +22,7 @@ _INCIDENTAL = re.compile(
     r"|(?:(?<=response)|(?<=recurrence)|(?<=remission)|(?<=relapse)|(?<=mortality)|(?<=free)) rates?\b",
     re.IGNORECASE,
 )
+_SAYS_NOTHING = frozenset(map(stem, ("intervention", "treatment", "therapy", "outcome")))
 _LONGEST_TERM = 300
 
 
@@ -34,8 +35,9 @@ def evidence_map(table: EvidenceTable) -> report.EvidenceMap:
 def _topic(term: str) -> tuple[str, str]:
     """Only a whole term is looked up: "exercise capacity" is not exercise."""
     words = _INCIDENTAL.sub(" ", term[:_LONGEST_TERM]).split()
-    while words and words[0].lower() in ("the", "of", "and", "or"):
+    while words and (words[0].lower() in ("the", "of", "and", "or") or words[0].isdigit()):
         del words[0]
-    # Nothing is left of a bare dose.
     name = " ".join(words).strip(" ,.-")
-    return (name and concept_name(name)) or " ".join(map(stem, spellings(name))) or name, name
+    stems = " ".join(map(stem, spellings(name)))
+    # Nothing is left of a bare dose.
+    return (concept_name(name) or stems, name) if stems and stems not in _SAYS_NOTHING else ("", "")
