@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from picodesk.domain import Reference
 
 from ._profiles import Profile, read_profile, without_copyright
-from ._titles import plain_words, read_title
+from ._titles import plain_words
 from ._venues import same_venue
 
 _LONGEST_FIELD = 6000
@@ -50,7 +50,9 @@ def compare(first: Reference, second: Reference) -> list[ComparedField]:
     # A record may give the first page alone.
     with_last = all(each and each.last > each.first for each in pages)
     fields = [
-        _by_word("Title", first.title, second.title, agree=_same_title(first.title, second.title)),
+        _by_word("Title", first.title, second.title, agree=one.title.letters == other.title.letters)
+        if one.title.signs == other.title.signs or one.title.letters != other.title.letters
+        else whole("Title", lambda r: r.title, lambda p: p.title),
         _by_author(first.authors, second.authors),
         _by_word("Journal", first.journal, second.journal, agree=venues_agree),
         whole("Year", lambda r: r.year, lambda p: p.year),
@@ -73,10 +75,6 @@ def _trial_numbers(one: Profile, other: Profile) -> list[Side]:
     numbers = [one.registration, other.registration]
     differs = all(numbers) and numbers[0] != numbers[1]
     return [Side(number, ((0, len(number)),) if differs else ()) for number in numbers]
-
-
-def _same_title(first: str, second: str) -> bool:
-    return read_title(first).letters == read_title(second).letters
 
 
 def _without_furniture(abstract: str) -> str:

@@ -21,6 +21,8 @@ _GREEK = {
     code: unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
     for code in range(ord("α"), ord("ω") + 1)
 }
+# Unicode does not take these for a letter and an accent.
+_IN_ASCII = _GREEK | str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # Symbols count for nothing, so neither do the names that Web of Science, Embase and MEDLINE give them.
 _SYMBOL_NAMES = re.compile(
     r"horizontal ellipsis|\(sic\)|cent(?:er|re) dot|vertical bar|double dagger|plus or minus|[<>] ?or ?="
@@ -106,7 +108,7 @@ class Title:
 
 def plain_words(text: str) -> list[str]:
     folded = fold(text)
-    return _WORD.findall(folded if folded.isascii() else folded.translate(_GREEK))
+    return _WORD.findall(folded if folded.isascii() else folded.translate(_IN_ASCII))
 
 
 def read_title(title: str) -> Title:

@@ -67,7 +67,7 @@ class _Model(QAbstractTableModel):
             (
                 "PDF" if record.files and self.browser.stage is Stage.FULL_TEXT else "",
                 badge(record),
-                "Note" if record.note else "Tagged" if record.tags else "",
+                "Note" if record.note else "Tags" if record.tags else "",
             ),
         )
 
