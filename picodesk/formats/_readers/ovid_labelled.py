@@ -73,7 +73,7 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 def _interpret(fields: Fields) -> Values:
     values = by_tag([(_BY_KEY.get(column_key(label), label), text) for label, text in fields])
-    titles = values.get("Chapter Title") or values.get("TI", ())
+    titles = values.get("Chapter Title") or values.get("TI", [])
     values["TI"] = [_TITLE_NOTES.sub("", one_line(title)) for title in titles]
     for tag in ("FA", "AU"):
         if tag in values:

@@ -88,7 +88,7 @@ def _label(text: str, earlier: set[str], is_closed: bool) -> str:
         is_a_name = GROUP.search(line) or (
             "citation" in earlier and len(line) < _LONGEST_GROUP and ":" not in line
         )
-        if _AUTHORS.match(line) or (is_a_name and ". " not in line):
+        if _AUTHORS.match(line) or _AFFILIATION_MARK.search(line[-8:]) or (is_a_name and ". " not in line):
             return "authors"
     # A book has its publisher where an article has its journal.
     return "book" if earlier.isdisjoint(("citation", "book")) and _PUBLISHED.search(text) else "abstract"
