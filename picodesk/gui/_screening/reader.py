@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea
 from picodesk.domain import Element, Explanation, Record, Stage, TextField
 from picodesk.review._library.editing import edited_fields
 from picodesk.review._library.typed_fields import FIELDS
+from picodesk.review._state.notes import signed_note
 from picodesk.studytype import DESIGN_NAMES
 
 from .._browser import Browser
@@ -152,7 +153,8 @@ class Reader(QScrollArea):
             link.setVisible(name in addresses)
             link.setToolTip(tooltip(addresses[name].toString()) if name in addresses else "")
         tags = f"Tags: {', '.join(record.tags)}" if record.tags else ""
-        self.note.setText(shortened("\n".join(filter(None, (record.note, tags))), _LONGEST_LIST))
+        note = signed_note(self._browser.review.ledger, record.id, self._browser.review.reviewer)
+        self.note.setText(shortened("\n".join(filter(None, (note, tags))), _LONGEST_LIST))
         self._note_card.setVisible(bool(self.note.text()))
         self.details.setText(self._details(record))
         self._show_standing(record)
