@@ -1,7 +1,10 @@
 """A page's text with the place of each character, and finding words in it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,27 +39,32 @@ class PageContent(NamedTuple):
     lines: list[Line]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class PageText:
     text: str
     # One row a character, as in `Box`. White space has no box: its row is NaN.
     boxes: NDArray[np.float32]
 
-    def boxes_of(self, start: int, end: int) -> list[Box]:
-        """One box for each line that the stretch touches."""
-        boxes = self.boxes[max(start, 0) : max(end, 0)]
-        boxes = boxes[~np.isnan(boxes[:, 0])]
-        if not len(boxes):
-            return []
+    @cached_property
+    def _printed(self) -> tuple[list[int], list[list[float]], list[int]]:
+        """The offset and box of each character that has one, and which of those start a line."""
+        offsets = np.flatnonzero(~np.isnan(self.boxes[:, 0]))
+        boxes = self.boxes[offsets]
         before, after = boxes[:-1], boxes[1:]
         gaps = np.maximum(before[:, :2], after[:, :2]) - np.minimum(before[:, 2:], after[:, 2:])
         sizes = np.maximum(before[:, 2:] - before[:, :2], after[:, 2:] - after[:, :2])
         # Neighbours lie side by side or, in a table printed sideways, one above the other.
         level = (gaps[:, 1] < -0.3 * sizes[:, 1]) & (gaps[:, 0] < 2 * sizes[:, 1])
         stacked = (gaps[:, 0] < -0.9 * sizes[:, 0]) & (gaps[:, 1] < sizes[:, 0])
-        starts = np.concatenate([[0], np.flatnonzero(~(level | stacked)) + 1])
-        corners = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
-        return [Box(*row) for row in np.hstack(corners).tolist()]
+        return offsets.tolist(), boxes.T.tolist(), (np.flatnonzero(~(level | stacked)) + 1).tolist()
+
+    def boxes_of(self, start: int, end: int) -> list[Box]:
+        """One box for each line that the stretch touches."""
+        offsets, (lefts, tops, rights, bottoms), line_starts = self._printed
+        first, last = bisect_left(offsets, start), bisect_left(offsets, end)
+        cuts = line_starts[bisect_right(line_starts, first) : bisect_left(line_starts, last)]
+        lines = [slice(*line) for line in pairwise([first, *cuts, last])] if first < last else []
+        return [Box(min(lefts[at]), min(tops[at]), max(rights[at]), max(bottoms[at])) for at in lines]
 
     def offset_at(self, x: float, y: float) -> int:
         """The place between two characters that is nearest to a point."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -28,6 +28,11 @@ _ANSWERS_KEPT = 120
 _IDLE_MILLISECONDS = 300_000
 _DOING = "Marking the PDF"
 _PEN = Qt.PenStyle
+
+
+@lru_cache(maxsize=16)
+def _places_of(terms: tuple[str, ...], text: str) -> list[tuple[int, int]]:
+    return term_hits(list(map(query_words, terms)), text)
 
 
 class _Marker(QObject):
@@ -107,7 +112,7 @@ class PageMarks:
             (settings.include_terms, green, _PEN.SolidLine, "including"),
             (settings.exclude_terms, red, _PEN.DashDotLine, "excluding"),
         ):
-            for start, end in term_hits(list(map(query_words, terms)), text):
+            for start, end in _places_of(terms, text):
                 yield Marking(start, end, colour, pen, f"One of your words for {purpose}")
         if settings.criteria != Criteria():
             for start, end, criterion, excludes in self._marker.answer(
