@@ -66,6 +66,11 @@ class PageText:
         lines = [slice(*line) for line in pairwise([first, *cuts, last])] if first < last else []
         return [Box(min(lefts[at]), min(tops[at]), max(rights[at]), max(bottoms[at])) for at in lines]
 
+    def first_below(self, y: float) -> int | None:
+        """In the order of reading."""
+        below = np.flatnonzero(self.boxes[:, 1] >= y)
+        return int(below[0]) if len(below) else None
+
     def offset_at(self, x: float, y: float) -> int:
         """The place between two characters that is nearest to a point."""
         left, top, right, bottom = self.boxes.T

@@ -10,6 +10,7 @@ from picodesk.formats import read_file
 from picodesk.gui._pdfview.sheets import Sheets
 from picodesk.review import Background, decide
 from picodesk.review._full_text.attaching import attach
+from picodesk.review._full_text.indexing import index_pdfs
 from picodesk.review._state.attachments import quotations
 from picodesk.review._state.pdf_folder import pdf_folder
 from tests.fulltext.articles import FILLER, write_article, write_pdf
@@ -88,6 +89,13 @@ def test_a_pdf_is_read_marked_searched_and_quoted(desk, assessing):
 
     desk.press("J")
     desk.until(lambda: view.sheets)
+    index_pdfs(desk.review)
+    assessing.browser.select(query='fulltext:"sheet 12"')
+    desk.until(
+        lambda: assessing.browser.ids == [2] and ("Sheet 12", "Matches the search") in marked(view, 12)
+    )
+    assessing.browser.select(query="", opening=2)
+    desk.until(lambda: len(assessing.browser.ids) == 6)
     for page in range(0, 30, 5):
         view.go_to(page)
         desk.until(lambda page=page: page in view.document.page_texts)

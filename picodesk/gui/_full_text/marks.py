@@ -9,11 +9,12 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QColor
 
 from picodesk.domain import Cancelled, Criteria, Element, UserError
-from picodesk.query import pdf_hits, query_words, term_hits
+from picodesk.query import Node, pdf_hits
 from picodesk.review._full_text.marking import PageMarker
 from picodesk.review._state.attachments import Quotation
 
 from .._browser import Browser
+from .._highlights import highlight_trees
 from .._kit.threads import RequestThread
 from .._pdfview.document import Document
 from .._pdfview.painting import Marking
@@ -31,8 +32,8 @@ _PEN = Qt.PenStyle
 
 
 @lru_cache(maxsize=16)
-def _places_of(terms: tuple[str, ...], text: str) -> list[tuple[int, int]]:
-    return term_hits(list(map(query_words, terms)), text)
+def _places_of(terms: Node, text: str, ref_id: int) -> list[tuple[int, int]]:
+    return pdf_hits(terms, text, ref_id, "abstract")
 
 
 class _Marker(QObject):
@@ -90,29 +91,33 @@ class PageMarks:
             yield Marking(*Passage(quotation.start, quotation.end).on(page, len(text)), _QUOTED, tip="Quoted")
         if tree := self._browser.listing.tree:
             colour = mark_colour(MarkKind.HIT, dark=False)
-            for start, end in pdf_hits(tree, text):
+            for start, end in pdf_hits(tree, text, self._ref_id()):
                 yield Marking(start, end, colour, tip="Matches the search")
+
+    def _ref_id(self) -> int:
+        return self._browser.record.id if self._browser.record else 0
 
     def _of_spans(self, text: str) -> Iterator[Marking]:
         shown = {element for element in Element if self._preferences.get(f"view/{element}", True)}
         if shown and self._preferences.get("view/spans", "") != "plain":
-            for span in self._marker.answer(PageMarker.spans, text):
-                if span.element in shown:
-                    tint = element_tint(span.element)
-                    # A typed span lies inside another, and only deepens its tint.
-                    tint.setAlphaF(0.35 if span.type else 0.85)
-                    yield Marking(span.start, span.end, tint, tip=span_label(span))
+            spans = (span for span in self._marker.answer(PageMarker.spans, text) if span.element in shown)
+            for span in sorted(spans, key=lambda span: (span.start - span.end, bool(span.type))):
+                tint = element_tint(span.element)
+                # A typed span lies inside another, and takes the deeper tint.
+                tint.setAlphaF(1 if span.type else 0.7)
+                yield Marking(span.start, span.end, tint, tip=span_label(span))
 
     def _of_terms(self, text: str) -> Iterator[Marking]:
         if not self._preferences.get("view/terms", True):
             return
         settings = self._browser.review.settings
         green, red = (mark_colour(kind, False) for kind in (MarkKind.INCLUDE_TERM, MarkKind.EXCLUDE_TERM))
+        wanted, unwanted = highlight_trees(self._browser.session)
         for terms, colour, pen, purpose in (
-            (settings.include_terms, green, _PEN.SolidLine, "including"),
-            (settings.exclude_terms, red, _PEN.DashDotLine, "excluding"),
+            (wanted, green, _PEN.SolidLine, "including"),
+            (unwanted, red, _PEN.DashDotLine, "excluding"),
         ):
-            for start, end in _places_of(terms, text):
+            for start, end in _places_of(terms, text, self._ref_id()):
                 yield Marking(start, end, colour, pen, f"One of your words for {purpose}")
         if settings.criteria != Criteria():
             for start, end, criterion, excludes in self._marker.answer(

@@ -3,14 +3,16 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from picodesk.review import State, View
 
 from .._attaching.bringing_in import choose_pdfs
-from .._kit.widgets import button, column, counted, frame
+from .._kit.widgets import button, column, counted, frame, label
 from .._screening.criteria_panel import CriteriaPanel
 from .._screening.page import Columns
 from .._screening.reading_frame import ReadingFrame
+from .._screening.search_advice import explain_no_match
 from .._screening.side_panels import SummaryPanel
 from .._session import Session
 from .browser import FullTextBrowser
@@ -20,12 +22,18 @@ from .reader import FullTextReader
 from .sought import list_sought
 
 
+def _captioned(panel: QWidget, caption: str) -> QWidget:
+    return frame(column(column(label(caption, "muted"), margins=(12, 12, 12, 0)), (panel, 1), spacing=0))
+
+
 class FullTextPane(ReadingFrame):
     def __init__(self, browser: FullTextBrowser) -> None:
         reader = FullTextReader(browser)
         panels = {
-            "Criteria": CriteriaPanel(browser),
-            "Summary": SummaryPanel(browser),
+            "Criteria": _captioned(
+                CriteriaPanel(browser), "Mentions are the abstract's. The PDF's are underlined."
+            ),
+            "Summary": _captioned(SummaryPanel(browser), "Of the abstract."),
             "Quotations": QuotationsPanel(browser, reader.show_quotation),
         }
         super().__init__(browser, reader, panels, "view/full-text-panel")
@@ -48,8 +56,7 @@ class FullTextPane(ReadingFrame):
             self.empty.say(text, heading="No full texts are sought yet")
         elif browser.listing.tree:
             advice = "Try fewer words. To look in the PDFs, write fulltext: before a word."
-            clear = partial(browser.select, query="")
-            self.empty.say(advice, "Clear the search", clear, heading="Nothing matches")
+            explain_no_match(self.empty, browser, advice)
         elif browser.shown.view != View.QUEUE:
             back = partial(browser.select, view=View.QUEUE)
             self.empty.say("No report is in this list now.", "Go to To assess", back, heading="Nothing here")
@@ -80,13 +87,20 @@ class FullTextPage(Columns):
         self.lists.search.setPlaceholderText("Search, as in  fulltext:blinded")
         self.reading.wide.toggled.connect(self._widen)
         browser.redirected.connect(lambda: self.reading.wide.setChecked(False))
-        browser.opened.connect(lambda: None if browser.record else self.reading.wide.setChecked(False))
+        browser.opened.connect(self._return_to_empty_list)
         browser.reason_wanted.connect(partial(ask_for_main_reason, self, browser))
 
     def _widen(self, is_wide: bool) -> None:
         self.set_lists_shown(not is_wide)
         self.setFocusProxy(self.reading.reader.view if is_wide else self.lists.list)
         self.setFocus()
+
+    def _return_to_empty_list(self) -> None:
+        """Left to Qt, the keyboard would pass from the PDF to the Undo button."""
+        if not self.browser.record:
+            self.reading.wide.setChecked(False)
+            if (focus := self.focusWidget()) and self.reading.isAncestorOf(focus):
+                self.setFocus()
 
     def start_finding(self) -> None:
         """In the PDF or, if none is on show, in the list."""

@@ -1,5 +1,6 @@
 """The open report: one of its PDFs, or its abstract while it has none."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
 from picodesk.domain import Record
 from picodesk.fulltext import SCAN_NOTICE
+from picodesk.query import Node, pdf_hits
 from picodesk.review import State
 from picodesk.review._full_text import attaching
 from picodesk.review._full_text.missing import is_missing, missing_notice
@@ -33,6 +35,11 @@ _LONGEST_NAME = 60
 _LONGEST_LINE = 220
 
 
+def _first_hit(tree: Node, texts: Mapping[int, str], ref_id: int) -> Passage | None:
+    hits = ((page, *hit) for page in sorted(texts) for hit in pdf_hits(tree, texts[page], ref_id))
+    return next((Passage((page, start), (page, end)) for page, start, end in hits), None)
+
+
 class FullTextReader(QFrame):
     def __init__(self, browser: Browser) -> None:
         super().__init__()
@@ -42,6 +49,7 @@ class FullTextReader(QFrame):
         self._quoted: list[Quotation] = []
         self._shown_id = 0
         self._marked_for: tuple[object, ...] = ()
+        self._searched: tuple[object, ...] = ()
         self.view, self.abstract = PdfView(Loader.of(self._session)), Reader(browser)
         self.find_bar = FindBar(self._session, self.view)
         self.tools = PdfTools(self._session, self.view, self.find_bar.start)
@@ -59,7 +67,7 @@ class FullTextReader(QFrame):
         self._stack = QStackedWidget()
         for each in (self.abstract, self.view, self.problem):
             self._stack.addWidget(each)
-        messages = column(self.standing, self.notice, margins=(16, 0, 12, 2), spacing=4)
+        messages = column(self.standing, self.notice, margins=(16, 0, 12, 4), spacing=4)
         self.setLayout(column(messages, self.find_bar, (self._stack, 1), spacing=0))
         self.setAcceptDrops(True)
         self.view.markings_of = self._markings_of
@@ -153,6 +161,21 @@ class FullTextReader(QFrame):
         if marked_for != self._marked_for:
             self._marked_for = marked_for
             self.view.mark_afresh()
+        self._go_to_search_hit()
+
+    def _go_to_search_hit(self) -> None:
+        """Once for each search and file."""
+        document, tree = self.view.document, self._browser.listing.tree
+        if not (document and document.is_outlined and tree) or (document, tree) == self._searched:
+            return
+        self._searched = document, tree
+
+        def go_to(hit: Passage | None) -> None:
+            if hit and document is self.view.document:
+                self.view.reveal(hit)
+
+        find = partial(_first_hit, tree, dict(document.texts), self._shown_id)
+        self._session.lookups.ask("first hit in PDF", find, go_to)
 
     def _show_notice(self) -> None:
         if not self._files:

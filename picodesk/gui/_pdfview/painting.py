@@ -33,27 +33,33 @@ def placed(markings: Iterable[Marking], text: PageText) -> list[Placed]:
     return [(marking, text.boxes_of(marking.start, marking.end)) for marking in markings]
 
 
-def paint_page(painter: QPainter, document: Document, page: int, sheet: Sheet) -> None:
+def paint_page(
+    painter: QPainter, document: Document, page: int, sheet: Sheet, markings: list[Placed]
+) -> None:
     paper = QRect(*sheet[:4])
-    painter.fillRect(paper.adjusted(-1, -1, 1, 1), QColor(colours().line))
-    if picture := document.pictures.get(page):
-        painter.drawImage(paper, picture.image)
-        return
-    painter.fillRect(paper, Qt.GlobalColor.white)
-    painter.setPen(_INK)
-    painter.drawText(
-        paper.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0),
-        Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
-        document.page_problems.get(page, ""),
-    )
-
-
-def paint_markings(painter: QPainter, markings: Iterable[Placed], sheet: Sheet) -> None:
     painter.save()
-    painter.setClipRect(QRect(*sheet[:4]), Qt.ClipOperation.IntersectClip)
-    # As a highlighter does, this leaves black print black, and a span within a span comes out deeper.
-    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-    for marking, boxes in markings:
+    painter.fillRect(paper.adjusted(-1, -1, 1, 1), QColor(colours().line))
+    painter.setClipRect(paper, Qt.ClipOperation.IntersectClip)
+    painter.fillRect(paper, Qt.GlobalColor.white)
+    if picture := document.pictures.get(page):
+        if markings:
+            _paint_markings(painter, markings, sheet)
+            # The print goes over the marks, so that black stays black and blue within orange stays blue.
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+        painter.drawImage(paper, picture.image)
+    else:
+        painter.setPen(_INK)
+        painter.drawText(
+            paper.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0),
+            Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
+            document.page_problems.get(page, ""),
+        )
+    painter.restore()
+
+
+def _paint_markings(painter: QPainter, markings: Iterable[Placed], sheet: Sheet) -> None:
+    """A later tint covers an earlier one, and the lines go over them all."""
+    for marking, boxes in sorted(markings, key=lambda each: each[0].line is not None):
         for box in boxes:
             left, top, right, bottom = (edge * sheet.scale for edge in box)
             area = QRectF(sheet.left + left, sheet.top + top, right - left, bottom - top)
@@ -62,4 +68,3 @@ def paint_markings(painter: QPainter, markings: Iterable[Placed], sheet: Sheet) 
                 painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
             else:
                 painter.fillRect(area, marking.colour)
-    painter.restore()

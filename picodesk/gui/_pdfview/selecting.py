@@ -1,6 +1,6 @@
 """Pages whose text can be selected and copied, by mouse or keyboard."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 
 from .document import Document
@@ -65,12 +65,20 @@ class PdfView(PagesView):
             return markings
         return markings + placed([Marking(*selection.on(page, len(text.text)), _SELECTED)], text)
 
-    def _place_at(self, position: QPoint | QPointF) -> Place | None:
+    def _place_at(self, position: QPointF) -> Place | None:
         if not (self.document and self.sheets):
             return None
         page, x, y = self.point_at(position)
         text = self.document.page_texts.get(page)
         return (page, text.offset_at(x, y)) if text else None
+
+    def _first_on_show(self) -> Place | None:
+        first, down = self.place
+        for page in self.seen:
+            text = self.document.page_texts.get(page) if self.document else None
+            if text and (offset := text.first_below(down if page == first else 0)) is not None:
+                return page, offset
+        return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (place := self._place_at(event.position())):
@@ -122,7 +130,7 @@ class PdfView(PagesView):
         if not self.document:
             return
         texts = self.document.texts
-        if self._anchor is None and (top := self._place_at(QPoint(0, 0))):
+        if self._anchor is None and (top := self._first_on_show()):
             self._anchor = self._cursor = widened(Passage(top, top), texts, by_sentence=by_sentence).start
         if self._anchor is not None:
             page, offset = cursor = moved(self._cursor, texts, step, by_sentence=by_sentence)

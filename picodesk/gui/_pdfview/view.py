@@ -10,7 +10,7 @@ from .._kit.theme import colours
 from .._kit.widgets import tooltip
 from .document import Document, Step
 from .loader import Loader
-from .painting import Marking, Placed, paint_markings, paint_page, placed
+from .painting import Marking, Placed, paint_page, placed
 from .passage import Passage
 from .sheets import GAP, Sheets
 
@@ -174,8 +174,7 @@ class PagesView(QAbstractScrollArea):
             painter.translate(-self._origin)
             for page in self.seen:
                 assert self.document
-                paint_page(painter, self.document, page, self.sheets[page])
-                paint_markings(painter, self.markings_on(page), self.sheets[page])
+                paint_page(painter, self.document, page, self.sheets[page], self.markings_on(page))
 
     def markings_on(self, page: int) -> list[Placed]:
         if not self.document or not (text := self.document.page_texts.get(page)):

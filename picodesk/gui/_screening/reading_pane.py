@@ -14,6 +14,7 @@ from .criteria_panel import CriteriaPanel
 from .rank_panel import RankPanel
 from .reader import Reader
 from .reading_frame import ReadingFrame
+from .search_advice import explain_no_match
 from .side_panels import SummaryPanel
 from .span_bar import SpanBar
 
@@ -35,10 +36,7 @@ class ReadingPane(ReadingFrame):
     def explain_empty_list(self) -> None:
         browser = self._browser
         if browser.listing.tree:
-            advice = "Try fewer words, a word's start with *, or no field."
-            self.empty.say(
-                advice, "Clear the search", lambda: browser.select(query=""), heading="Nothing matches"
-            )
+            explain_no_match(self.empty, browser, "Try fewer words, a word's start with *, or no field.")
         elif browser.shown.view != View.QUEUE:
             back = partial(browser.select, view=View.QUEUE)
             self.empty.say("This list fills as you screen.", "Go to To screen", back, heading="Nothing here")
