@@ -14,6 +14,7 @@ from picodesk.review import State
 from picodesk.review._full_text import attaching
 from picodesk.review._full_text.missing import is_missing, missing_notice
 from picodesk.review._state.attachments import Attachment, Quotation, attachments, quotations
+from picodesk.review._state.notes import signed_note
 
 from .._attaching.bringing_in import bring_in, choose_pdf_folder, choose_pdfs, dropped_paths, is_pdf_or_folder
 from .._browser import Browser
@@ -194,7 +195,8 @@ class FullTextReader(QFrame):
             words += f" ({'; '.join(votes)})"
         elif standing.reasons:
             words += f": {standing.reasons[0]}"
-        note = f"Note: {' '.join(record.note.split())}" if record.note else ""
+        signed = signed_note(self._browser.review.ledger, record.id, self._browser.review.reviewer)
+        note = f"Note: {' '.join(signed.split())}" if signed else ""
         set_role(self.standing, role)
         show_text(self.standing, shortened(" · ".join(filter(None, (words, note))), _LONGEST_LINE))
 
