@@ -61,6 +61,9 @@ def guess_database(entries: Sequence[Entry]) -> str:
     """The database that most records name. A library gathered from several has none."""
     sample = entries[:: max(1, len(entries) // _SAMPLE)]
     for name, count in Counter(_database(entry.reference) for entry in sample).most_common(1):
+        # A review of ours may hold a few records from elsewhere, which the diagram must not put down to it.
+        if sample[0].review_key and any(_database(entry.reference) != name for entry in entries):
+            return ""
         if count > 0.8 * len(sample):
             return name
     return ""

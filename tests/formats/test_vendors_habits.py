@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from picodesk.domain import Record
+from picodesk.formats import read_file, write_records
+
 ABSTRACT = "We gave tea to 40 adults. They slept better."
 
 
@@ -145,3 +148,11 @@ def test_embases_text_and_cnkis_xml(read, database, content):
     assert (contents.database, only.title, only.abstract) == (database, "Tea", ABSTRACT)
     assert (only.authors, only.keywords) == (("Rowe A.", "Lee B."), ("sleep", "tea"))
     assert (only.journal, only.year, only.pages) == ("Tea Journal", 2019, "33")
+
+
+def test_our_export_of_several_databases_is_put_down_to_none(references, tmp_path):
+    scopus, other = references("TY  - JOUR\nTI  - A\nDB  - Scopus\nER  - \nTY  - JOUR\nTI  - B\nER  - \n")
+    for last, database in ((scopus, "Scopus"), (other, "")):
+        records = (Record(id_, each, review_key="a") for id_, each in enumerate([*[scopus] * 9, last], 1))
+        write_records(path := tmp_path / "ours.ris", records)
+        assert read_file(path).database == database

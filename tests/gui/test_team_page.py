@@ -48,6 +48,10 @@ def test_full_texts_go_out_with_their_pdfs_and_conflicts_are_settled(desk, small
     ):
         assert words in texts(page)
 
+    desk.press("O")
+    assert desk.on_disk(1).full_text == "ongoing"
+    desk.menu("Undo")
+    desk.page("Second reviewer")
     desk.press("E", "E")
     assert desk.on_disk(1).full_text_reason == "Wrong population"
     # The two gave different reasons, so neither is chosen for the one who settles.

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from picodesk.domain import FullTextVerdict, Record, Stage
+from picodesk.domain import FullTextVerdict, Record, Stage, Verdict
 from picodesk.review import Logged, State
 from picodesk.review._state.attachments import quotations
 from picodesk.review._state.ledger import Ledger
@@ -72,22 +72,21 @@ class ConflictView(QFrame):
         self.reason.setSizeAdjustPolicy(self.reason.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.reason.setMinimumContentsLength(28)
         read = button("Read the full text  (F)", self._read)
-        page_key(self, "F", read)
+        page_key(read, "F", read)
         reason = frame(row(read, None, label(self.reason.accessibleName(), "muted", wrap=False), self.reason))
-        include, self._maybe, exclude = map(self._keyed_button, ("include", "maybe", "exclude"))
+        include, self._maybe, exclude = (self._keyed_button(v, v[0].upper(), v) for v in Verdict)
         others = [
-            button(verdict_name(verdict), partial(self._settle, verdict))
-            for verdict in (FullTextVerdict.ONGOING, FullTextVerdict.NOT_RETRIEVED)
+            self._keyed_button(FullTextVerdict.ONGOING, "O"),
+            self._keyed_button(FullTextVerdict.NOT_RETRIEVED, "X"),
         ]
         self._for_full_texts: list[QWidget] = [reason, *others]
         buttons = row(None, label("Settle as", "muted", wrap=False), *others, include, self._maybe, exclude)
         return reason, frame(buttons)
 
-    def _keyed_button(self, verdict: str) -> QPushButton:
-        made = button(
-            f"{verdict_name(verdict)}  ({verdict[0].upper()})", partial(self._settle, verdict), verdict
-        )
-        page_key(self, verdict[0].upper(), made)
+    def _keyed_button(self, verdict: str, key: str, role: str = "") -> QPushButton:
+        made = button(f"{verdict_name(verdict)}  ({key})", partial(self._settle, verdict), role)
+        # On the button itself, so that the key does nothing while that is hidden.
+        page_key(made, key, made)
         return made
 
     def show_record(self, record: Record, stage: Stage) -> None:
@@ -121,8 +120,7 @@ class ConflictView(QFrame):
         self.reason.setCurrentIndex(max(0, self.reason.findData(chosen)) if chosen else len(given) == 1)
 
     def _read(self) -> None:
-        if self._stage is Stage.FULL_TEXT:
-            self._browser.session.full_text_wanted.emit(self._ref_id)
+        self._browser.session.full_text_wanted.emit(self._ref_id)
 
     def _settle(self, verdict: str) -> None:
         browser, ref_id, stage = self._browser, self._ref_id, self._stage

@@ -45,8 +45,7 @@ class Agreement:
         if self.retrieved_by_one:
             text += f" Only one of them could retrieve {self.retrieved_by_one:,} more."
         if _percent(same) != _percent(self.observed):
-            doubt = "a Maybe" if self.stage is Stage.ABSTRACT else "awaiting and ongoing"
-            text += f" The report counts {doubt} as included, which makes it {_percent(self.observed)}."
+            text += f" The report asks only whether each excluded it, which gives {_percent(self.observed)}."
         kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
         return f"{text} Cohen's kappa: {kappa}. Excludes overturned: {self.excludes_overturned:,}."
 
