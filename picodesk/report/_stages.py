@@ -78,6 +78,18 @@ def columns(flow: Flow, blanks: bool) -> list[Column]:
     return found
 
 
+def diagram_in_words(flow: Flow) -> str:
+    """For a screen reader."""
+    sentences = []
+    for column in columns(flow, blanks=False):
+        entries = (entry for stage in column.stages.values() for entry in stage.kept + stage.left)
+        sentences += [
+            f"{column.heading}.",
+            *(f"{e.name}: {'unknown' if e.count is None else e.count}." for e in entries),
+        ]
+    return " ".join(sentences)
+
+
 def _previous(previous: PreviousVersion) -> dict[Row, Stage]:
     earlier = [
         Entry("Studies included in previous version of review", previous.studies),

@@ -32,8 +32,8 @@ def evidence_table(evidence: Evidence, all_studies: int | None) -> Section:
     differing = sum(cell.differs for row in evidence.rows for cell in row.cells)
     if filled := evidence.unchecked - differing:
         note = (
-            f"{_UNCHECKED} Unchecked: filled in, or left empty, by a model that read the title and abstract, "
-            f"and not confirmed by a reviewer ({counted(filled, 'cell')})."
+            f"{_UNCHECKED} Unchecked: not confirmed by a reviewer ({counted(filled, 'cell')}). "
+            "Any text there was filled in by a model, from the title and abstract."
         )
         blocks.append(Text(note, "note"))
     if differing:

@@ -1,5 +1,6 @@
 """Chooses a format by a file's ending, and writes it. The drawing libraries load only when called for."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from picodesk.domain import UserError, replacing
@@ -26,6 +27,13 @@ def write_diagram(path: Path, flow: Flow) -> None:
     from ._diagram import draw_diagram
 
     _write(path, draw_diagram(flow, image_format, blanks=image_format == "svg"))
+
+
+@lru_cache(maxsize=1)
+def diagram_png(flow: Flow) -> bytes:
+    from ._diagram import draw_diagram
+
+    return draw_diagram(flow, "png", blanks=False)
 
 
 def write_plots(path: Path, course: Course) -> None:

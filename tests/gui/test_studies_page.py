@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from picodesk.review import Review
 from picodesk.review._studies import columns
 from picodesk.review._studies.evidence import row_of
+from picodesk.review._studies.linking import link_reports
 from tests.gui.desk import click, field, texts
 from tests.report.test_studies import ABSTRACT, assess, linked, tag
 
@@ -100,3 +101,12 @@ def test_a_cell_of_the_map_opens_its_studies(desk, page):
     assert (page.view, row.study.name, column) == (page.evidence, "Abe 2020", columns.INTERVENTION)
     desk.press("O")
     desk.until(lambda: (record := desk.space.pages["Full texts"].browser.record) and record.id == 1)
+
+
+def test_the_diagram_follows_the_review(desk, page):
+    picture = turn(desk, page, 4).diagram.picture
+    assert "Studies included in review: 3." in picture.accessibleDescription()
+    link_reports(desk.review, [2, 3])
+    click(turn(desk, page), "Copy the picture")
+    assert "Studies included in review: 2." in picture.accessibleDescription()
+    assert QApplication.clipboard().image().size() == picture.image.size()

@@ -308,6 +308,7 @@ def test_a_bulk_exclusion_is_reported_as_it_was_run(small_review, export_of, stu
         "2 unread records matching the search “rats” (run with synonyms; 1 other match was left in)" in page
     )
     assert "rats OR rattus" in page
+    small_review.reviewer = "Reviewer B"
     verbs.decide_in_bulk(small_review, [3], Verdict.EXCLUDE, "rats")
     assert "“rats” (run with synonyms for 2 of them)" in verbs.methods_paragraph(small_review)
     start_update(small_review)

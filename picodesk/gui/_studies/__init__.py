@@ -1,1 +1,1 @@
-"""The Studies page: linked reports, the evidence table and its map."""
+"""The Studies page: linked reports, the evidence table, its map and the PRISMA diagram."""

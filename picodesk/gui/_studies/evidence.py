@@ -41,7 +41,7 @@ from .._session import Session
 from .._wording import title_of
 from .evidence_grid import EvidenceGrid, state_of
 from .report_pane import ReportPane
-from .view import NONE_INCLUDED, StudyView
+from .view import StudyView
 
 _ELEMENTS = {
     columns.SIZE: Element.P,
@@ -54,7 +54,10 @@ _ELEMENTS = {
 
 class EvidenceView(StudyView[EvidenceTable]):
     heading = "Evidence table"
-    when_empty = NONE_INCLUDED
+    when_empty = (
+        "No study is included yet",
+        "Include a report on the Full texts page, and its study gets a row here, filled from its abstract.",
+    )
     # The number of unchecked cells may have changed.
     counted = Signal()
 

@@ -13,6 +13,7 @@ from picodesk.review._studies.evidence import CELL
 
 from .._browser import Browser
 from .._pages.page import Page
+from .diagram import DiagramView
 from .evidence import EvidenceView
 from .evidence_map import MapView
 from .reports import ReportsView
@@ -26,7 +27,14 @@ class StudiesPage(Page):
         session = self.session
         self.reports, self.suggestions = ReportsView(session), SuggestionsView(session)
         self.evidence, self.map = EvidenceView(session), MapView(session)
-        self._views: list[StudyView[Any]] = [self.reports, self.suggestions, self.evidence, self.map]
+        self.diagram = DiagramView(session)
+        self._views: list[StudyView[Any]] = [
+            self.reports,
+            self.suggestions,
+            self.evidence,
+            self.map,
+            self.diagram,
+        ]
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setAccessibleName("Views of the studies")
@@ -55,7 +63,7 @@ class StudiesPage(Page):
     def _needs_reading(self, change: Change) -> bool:
         """The evidence table takes in its own cells at once."""
         own = (CELL,) if self.view is self.evidence else ()
-        return change.standings or any(event.kind not in own for event in change.events)
+        return change.standings or change.sources or any(event.kind not in own for event in change.events)
 
     def _take_in_spans(self, step: TaggingStep) -> None:
         if any(map(self.session.review.ledger.full_texts.is_candidate, step.just_tagged)):
@@ -68,6 +76,8 @@ class StudiesPage(Page):
     def _turn(self) -> None:
         self._stack.setCurrentWidget(self.view)
         self.setFocusProxy(self.view)
+        # Until it has been read, the last view's advice would stand under this one's heading.
+        self.show_body(True, "", "")
         self._describe()
         self.refresh()
 

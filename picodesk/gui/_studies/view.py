@@ -1,4 +1,4 @@
-"""What the four views of the Studies page share."""
+"""What the views of the Studies page share."""
 
 from typing import Generic, TypeVar
 
@@ -9,16 +9,12 @@ from picodesk.review import Review
 from .._session import Session
 
 Content = TypeVar("Content")
-NONE_INCLUDED = (
-    "No study is included yet",
-    "Include a report on the Full texts page, and its study gets a row here, filled in from its abstract.",
-)
 
 
 class StudyView(QFrame, Generic[Content]):
     heading: str
     # The heading and the advice to show in its place while it has nothing.
-    when_empty: tuple[str, str]
+    when_empty = "", ""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

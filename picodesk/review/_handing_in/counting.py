@@ -36,7 +36,7 @@ def flow(ledger: Ledger) -> report.Flow:
     return replace(
         whole,
         studies=sum(reports.isdisjoint(previous) for reports in studies),
-        previous=update and _previous_version(ledger, update, studies),
+        previous=_previous_version(ledger, update, studies) if update else None,
         by_route=by_route if others or carried else None,
     )
 

@@ -121,6 +121,12 @@ def write_report(review: Review, path: Path, *, progress: Progress = no_progress
         report.write_report(path, summary(review))
 
 
+def drawn_diagram(review: Review) -> tuple[bytes, str]:
+    """As a PNG, and in words."""
+    counts = flow(review.ledger)
+    return report.diagram_png(counts), report.diagram_in_words(counts)
+
+
 def write_plots(review: Review, path: Path, *, progress: Progress = no_progress) -> None:
     review.refuse_to_overwrite(path)
     report.write_plots(path, course(review))

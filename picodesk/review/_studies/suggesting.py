@@ -107,7 +107,7 @@ def _plain(name: str) -> str:
 
 def _pairs(clues: Mapping[int, _Clues]) -> set[tuple[int, int]]:
     """Those that share anything, without trying every pair."""
-    pairs = set()
+    pairs: set[tuple[int, int]] = set()
     for ids in _sharing({id_: each.registrations for id_, each in clues.items()}):
         pairs.update(
             combinations(ids, 2) if len(ids) <= _MOST_BY_ONE_AUTHOR else ((ids[0], i) for i in ids[1:])
