@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,10 +23,19 @@ ROOT = Path(__file__).resolve().parents[1]
 SAMPLE = ROOT / "resources" / "sample" / "library.ris"
 MACOS = sys.platform == "darwin"
 BUNDLE = ROOT / "dist" / ("PicoDesk.app" if MACOS else "PicoDesk")
-MOST_MEGABYTES = 900
+MOST_MEGABYTES = 800
 PATIENCE_SECONDS = 300
-# What a program needs of the environment on Windows.
-INHERITED = ("SYSTEMROOT", "TEMP", "TMP", "USERNAME", "USERPROFILE", "LOCALAPPDATA", "APPDATA")
+# What a program needs of the environment on Windows, and under Wine.
+INHERITED = (
+    "SYSTEMROOT",
+    "TEMP",
+    "TMP",
+    "USERNAME",
+    "USERPROFILE",
+    "LOCALAPPDATA",
+    "APPDATA",
+    "KMP_AFFINITY",
+)
 
 
 class Program:
@@ -97,6 +107,42 @@ def check_commands(picodesk: Program) -> None:
         expect(f"writes {name}", mark in (picodesk.folder / name).read_bytes())
 
 
+def article_of(record: dict) -> bytes:
+    """A PDF of one page, with the record's citation and a word that no abstract has."""
+    lines = [*textwrap.wrap(record["title"], 70), ", ".join(record["authors"]), f"doi:{record['doi']}"]
+    lines += ["Methods", *["Each dose was weighed on a steelyard by the hospital pharmacy."] * 10]
+    shown = " ".join(f"<{line.encode('ascii', 'ignore').hex()}> '" for line in lines)
+    page = f"BT /F 12 Tf 16 TL 50 760 Td {shown} ET"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        f"<</Length {len(page)}>>stream\n{page}\nendstream",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def check_full_texts(picodesk: Program) -> None:
+    review = "commands.picodesk"
+    first, second = picodesk.records("search", review, "decision:include")
+    (picodesk.folder / "Étude 1.pdf").write_bytes(article_of(first))
+    picodesk.run("attach", review, "*.pdf")
+    found = picodesk.records("search", review, "fulltext:steelyard")
+    expect("attaches and searches a PDF", [r["files"] for r in found] == [["Étude 1.pdf"]])
+    picodesk.run("decide", review, "include", str(first["id"]), "--stage", "full-text")
+    picodesk.run(
+        "decide", review, "exclude", str(second["id"]), "--stage", "full-text", "--reason", "Too brief"
+    )
+    counts = picodesk.status(review)["full_text"]
+    expect("assesses full texts", (counts["sought"], counts["included"], counts["excluded"]) == (2, 1, 1))
+    picodesk.run("report", review, "both.html")
+    expect("reports both stages", b"Too brief" in (picodesk.folder / "both.html").read_bytes())
+    picodesk.run("evidence", review, "evidence.csv")
+    expect("writes the evidence table", b"umatriptan" in (picodesk.folder / "evidence.csv").read_bytes())
+
+
 def check_parts_loaded_on_demand(picodesk: Program) -> None:
     """These import libraries and data late, where a bundler is likeliest to have missed them."""
     picodesk.run("import", "again.picodesk", "out.xlsx", "--adopt-decisions")
@@ -104,6 +150,7 @@ def check_parts_loaded_on_demand(picodesk: Program) -> None:
     (picodesk.folder / "one.bib").write_text("@article{a, title = {Caf{\\'e} trial}, year = {2019}}")
     picodesk.run("import", "bibtex.picodesk", "one.bib")
     expect("reads BibTeX", picodesk.records("search", "bibtex.picodesk", "trial")[0]["title"] == "Café trial")
+    expect("knows synonyms", picodesk.records("search", "commands.picodesk", "Imitrex", "--synonyms"))
     with (picodesk.folder / "labelled.csv").open("w", encoding="utf-8", newline="") as file:
         records = picodesk.records("rank", "commands.picodesk")
         rows = [(r["title"], r["abstract"], int("triptan" in r["title"])) for r in records]
@@ -166,6 +213,7 @@ def check_window(picodesk: Program) -> None:
 def check(program: Path, folder: Path) -> None:
     picodesk = Program(program, folder)
     check_commands(picodesk)
+    check_full_texts(picodesk)
     check_parts_loaded_on_demand(picodesk)
     if sys.platform == "linux":
         check_window(picodesk)
@@ -176,7 +224,10 @@ def check_moved_bundle(folder: Path) -> None:
     megabytes = sum(path.lstat().st_size for path in BUNDLE.rglob("*")) / 1e6
     expect(f"its {megabytes:.0f} MB are under {MOST_MEGABYTES}", megabytes < MOST_MEGABYTES)
     notices = next(BUNDLE.rglob("THIRD-PARTY-NOTICES.txt")).read_text(encoding="utf-8").lower()
-    expect("carries its notices", all(f"=\n{name}" in notices for name in ("torch", "pyside6", "python")))
+    expect(
+        "carries its notices",
+        all(f"=\n{name}" in notices for name in ("torch", "pyside6", "pypdfium2", "python")),
+    )
     moved = Path(shutil.move(BUNDLE, folder))
     try:
         check(moved / ("Contents/MacOS/picodesk" if MACOS else "picodesk"), folder)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import torch
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_submodules
 
 sys.path.insert(0, SPECPATH)
@@ -21,12 +22,19 @@ NOTICES = "THIRD-PARTY-NOTICES.txt"
 # Imported only by development tools, or by parts of libraries that PicoDesk never calls.
 UNUSED_MODULES = [
     *("hypothesis", "mypy", "optuna", "pytest", "_pytest", "readline", "setuptools", "tkinter", "transformers"),
+    *("charset_normalizer", "fsspec", "huggingface_hub", "kernels", "networkx", "pydantic", "pydoc_data", "yaml"),
+    *("torch.utils.tensorboard", "torch.testing._internal.opinfo", "torch.testing._internal.distributed"),
+    *("torch.testing._internal.common_methods_invocations", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL._imagingtk"),
+    *("PIL._avif", "PIL._webp", "scipy.io._fast_matrix_market._fmm_core"),
     *("PySide6.QtNetwork", "PySide6.QtOpenGL", "PySide6.QtTest"),
 ]
 UNUSED_FILES = re.compile(
     r"""
       ^torch/(test|testing/_internal|include|share)/ | ^torch/bin/(?!torch_shm_manager)
     | ^torch/lib/.*(test|backend_with_compiler)
+    # The archive has torch's code. Its source is read only for its settings.
+    | ^torch/.*(?<!config)\.py$
+    | /imageformats/(lib)?q(tga|tiff|wbmp|webp)
     | ^gensim/test/ | ^sklearn/datasets/(data|images|tests)/ | ^matplotlib/mpl-data/sample_data/
     | ^simplemma/.*/(?!en\.)\w+\.plzma$
     | ^PySide6/.*/?translations/ | opengl32sw
@@ -36,7 +44,10 @@ UNUSED_FILES = re.compile(
     re.VERBOSE,
 )
 # Their symbols take over 100 MB. Not every library: strip damages some that numpy and scipy carry.
-STRIPPED_ON_LINUX = ("torch/lib/libtorch*.so", "libpython*.so*", "python3*/lib-dynload/*.so", "kiwisolver/*.so")
+STRIPPED_ON_LINUX = (
+    *("torch/lib/libtorch*.so", "libpython*.so*", "python3*/lib-dynload/*.so"),
+    *(f"{name}/**/*.so" for name in ("chardet", "fontTools", "gensim", "kiwisolver", "matplotlib", "sentencex")),
+)
 
 if torch.version.cuda:
     sys.exit("This torch is a CUDA build, which would add several GB. docs/install.md says how to get the CPU build.")
@@ -44,6 +55,13 @@ if torch.version.cuda:
 
 def used(entries):
     return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+
+
+def still_linked(binaries):
+    """Without the system's libraries that only an unused file needed."""
+    loaded = [entry for entry in binaries if "/" in entry[0] or entry[0].startswith("libpython") or entry[2] != "BINARY"]
+    linked = {name for _, source, _ in loaded for name, _ in get_imports(source)}
+    return [entry for entry in binaries if entry in loaded or entry[0] in linked]
 
 
 def executable(name, console):
@@ -55,12 +73,13 @@ analysis = Analysis(
     [str(HERE / "launch.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "picodesk/resources")],
-    # The command line finds the lab's areas by listing them.
-    hiddenimports=collect_submodules("picodesk.lab"),
+    # Some are imported by name, such as the lab's areas.
+    hiddenimports=collect_submodules("picodesk"),
     excludes=UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )
 binaries, datas = used(analysis.binaries), used(analysis.datas)
+binaries = still_linked(binaries) if sys.platform == "linux" else binaries
 archive = PYZ(analysis.pure)
 
 notices = Path(workpath) / NOTICES
