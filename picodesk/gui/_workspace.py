@@ -195,8 +195,9 @@ class Workspace(QFrame):
     def _return_to_position(self, page: Columns) -> None:
         saved = self.session.preferences.get(self._position_key(page.browser.stage), list[str]())
         if len(saved) == len(Selection._fields) + 1 and saved[0] in page.sidebar.items_by_key:
-            view, query, order, ref_id = saved
-            page.browser.select(view=view, query=query, order=order, opening=int(ref_id))
+            view, query, order, synonyms, ref_id = saved
+            selection = Selection(view, query, order, synonyms == str(True))
+            page.browser.select(**selection._asdict(), opening=int(ref_id))
         else:
             page.browser.select(view=View.QUEUE)
 
