@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 
 from picodesk.domain import FullTextVerdict, Stage, Verdict
-from picodesk.review import View
-from picodesk.review._state.attachments import FILE
-from picodesk.review._state.change import Change
 
 from .._browser import Browser
 from .._session import Session
@@ -38,9 +35,9 @@ class FullTextBrowser(Browser):
         else:
             self._is_behind = True
 
-    def _is_outdated_by(self, change: Change) -> bool:
-        depends_on_files = self.wanted.query or self.wanted.view != View.QUEUE
-        return bool(depends_on_files and change.has_events(FILE)) or super()._is_outdated_by(change)
+    def _shows_a_random_first(self) -> bool:
+        """A PDF takes long to read, and a new ranking must not take it away."""
+        return False
 
     def decide(self, verdict: Verdict | FullTextVerdict, reasons: Sequence[str] = ()) -> None:
         if self.record and verdict == Verdict.EXCLUDE and not reasons:

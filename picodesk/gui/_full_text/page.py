@@ -31,9 +31,9 @@ class FullTextPane(ReadingFrame):
         reader = FullTextReader(browser)
         panels = {
             "Criteria": _captioned(
-                CriteriaPanel(browser), "Mentions are the abstract's. The PDF's are underlined."
+                CriteriaPanel(browser), "Listed: matches in the abstract. Those in the PDF are underlined."
             ),
-            "Summary": _captioned(SummaryPanel(browser), "Of the abstract."),
+            "Summary": _captioned(SummaryPanel(browser), "From the abstract."),
             "Quotations": QuotationsPanel(browser, reader.show_quotation),
         }
         super().__init__(browser, reader, panels, "view/full-text-panel")

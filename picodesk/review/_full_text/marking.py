@@ -1,5 +1,6 @@
 """What takes a model or the vocabulary to mark on a page."""
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
 
 # Several times what the densest journal prints on a page.
 _MOST_CHARACTERS = 40_000
+# The tagger has seen no title pages, and takes the authors' addresses for a population.
+_ADDRESS = re.compile(
+    r"@|\b(?:Department|Faculty|Division|School) of [A-Z]|\bCorrespond(?:ence|ing [Aa]uthor)"
+)
 
 
 class CriterionMatch(NamedTuple):
@@ -34,7 +39,9 @@ class PageMarker:
         return Tagger.load(self._choice.folder, self._choice.device, threads=1)
 
     def spans(self, text: str) -> tuple[Span, ...]:
-        return self._tagger.tag([("", text[:_MOST_CHARACTERS])])[0]
+        [spans] = self._tagger.tag([("", text[:_MOST_CHARACTERS])])
+        addresses = [span for span in spans if _ADDRESS.search(text, span.start, span.end)]
+        return tuple(s for s in spans if not any(a.start <= s.start < a.end for a in addresses))
 
     def criteria(self, text: str, criteria: Criteria) -> tuple[CriterionMatch, ...]:
         from picodesk.criteria import matches
