@@ -131,3 +131,15 @@ def test_the_user_can_name_another_encoding(read, saved):
             read(data, encoding=name)
     with pytest.raises(UserError, match=r"export\.txt"):
         read(data, encoding="utf-16")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "%0 Journal Article\n%T Tea\n%X We ga",
+        "RT Journal Article\nT1 Tea\nAB We ga",
+        "Title-题名: 茶\nSummary-摘要: 目的",
+    ],
+)
+def test_a_cut_early_in_the_first_abstract_is_noticed(read, content):
+    assert "cut short" in read(content).warnings[0]

@@ -12,6 +12,7 @@ from .fields import RawRecord
 from .sources import Source
 
 _HEADING = re.compile(r"[A-Z][\w ()/&,-]{2,40}:")
+_ABSTRACT_TAG = re.compile(r"AB|%X|Abstract|ABSTRACT|Summary-.*")
 _WIDEST_WRAPPED_LINE = 100
 _MOST_WORDS_IN_A_PHRASE = 15
 
@@ -83,7 +84,8 @@ def noting_a_cut(source: Source, records: Iterable[RawRecord | Skipped]) -> Iter
         yield record
     if last and source.ends_inside_a_line():
         tag, value = last[-1]
-        in_a_sentence = value.count(" ") > _MOST_WORDS_IN_A_PHRASE and value[-1] not in ".?!)]。"
+        is_prose = value.count(" ") > _MOST_WORDS_IN_A_PHRASE or _ABSTRACT_TAG.fullmatch(tag)
+        in_a_sentence = is_prose and not value.endswith((*".?!)]。",))
         if in_a_sentence or (closing_tags and tag not in closing_tags):
             source.warn_of_a_cut("it stops in the middle of its last record")
 
