@@ -216,4 +216,6 @@ def _agreement(agreement: Agreement) -> str:
     sentence = f"{who or 'Two reviewers'} each {read} (Cohen's kappa {kappa})"
     if overturned := agreement.excludes_overturned:
         sentence += f"; {counted(overturned, 'exclusion')} {was(overturned)} overturned"
+    if differing := agreement.kept_differently:
+        sentence += f". Agreement includes {differing:,} that both kept, but with different verdicts"
     return f"{sentence}."

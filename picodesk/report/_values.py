@@ -76,6 +76,8 @@ class Agreement:
     # Whether any of the compared verdicts came with an imported file, which cannot show that they were blind.
     imported: bool = False
     stage: Stage = Stage.ABSTRACT
+    # The part of `both_included` whose verdicts differed, as Include and Maybe do.
+    kept_differently: int = 0
 
     @property
     def compared(self) -> int:

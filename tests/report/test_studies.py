@@ -314,3 +314,15 @@ def test_a_bulk_exclusion_is_reported_as_it_was_run(small_review, export_of, stu
     start_update(small_review)
     verbs.import_files(small_review, [export_of([study(20)])])
     assert "rats" not in html_of(small_review)
+
+
+def test_agreement_is_given_for_each_stage_and_says_what_it_counts(review, tmp_path):
+    for stage, verdict in ((Stage.ABSTRACT, "include"), (Stage.FULL_TEXT, "ongoing")):
+        verbs.save_blind_copy(review, path := tmp_path / f"{stage}.picodesk", stage=stage)
+        with Review(path, "Reviewer B") as copy:
+            verbs.decide(copy, copy.ledger.at(stage).candidates, verdict, stage=stage)
+        verbs.merge(review, path)
+    methods = verbs.methods_paragraph(review)
+    assert "each screened 6 records and agreed on 6" in methods
+    assert "each assessed 6 reports and agreed on 4 (Cohen's kappa 0.00)" in methods
+    assert methods.count("Agreement includes") == methods.count("4 that both kept, but with diff") == 1

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import date
 
 from picodesk import __version__, report
-from picodesk.domain import Stage
+from picodesk.domain import Stage, Verdict
 from picodesk.store import Logged, Route
 
 from .._ranking.ranker import BATCH_SIZE
@@ -97,6 +97,9 @@ def _agreements(ledger: Ledger, without: frozenset[int]) -> tuple[report.Agreeme
             pair.second,
             pair.imported,
             stage,
+            sum(
+                n for (one, two), n in pair.table.items() if one != two and Verdict.EXCLUDE not in (one, two)
+            ),
         )
         for stage in Stage
         for pair in agreements(ledger, stage, without=without)
