@@ -105,8 +105,8 @@ def test_the_sample_shows_the_second_stage(review_of):
     review = review_of()
     fill_sample(review)
     counts = review.ledger.full_texts.counts
-    assert (counts[State.INCLUDE], counts[State.EXCLUDE], counts[State.UNDECIDED]) == (2, 1, 3)
+    assert (counts[State.INCLUDE], counts[State.EXCLUDE], counts[State.UNDECIDED]) == (3, 1, 4)
     assert is_filled(review) and not missing_files(review)
-    assert len(listing(review, query="has:pdf").ids) == 9
+    assert len(listing(review, query="has:pdf").ids) == 11
     [excluded] = review.ledger.full_texts.in_state({State.EXCLUDE})
     assert "no dose was given" in quotations(review.ledger, excluded)[0].text

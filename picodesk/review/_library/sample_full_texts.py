@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from picodesk.domain import Stage
+from picodesk.domain import Reference, Stage, find_registrations
 from picodesk.store import Event, Logged, Route
 
 from .._screening.deciding import new_decision
@@ -29,16 +29,19 @@ def fill_sample(review: Review) -> None:
     if not review.ledger.outlines:
         import_files(review, [SAMPLE_LIBRARY])
     book = tomllib.loads(_ARTICLES.read_text(encoding="utf-8"))
-    ids = {
-        title.lower().rstrip("."): id_ for id_, title in review.titles(review.ledger.groups.unique).items()
-    }
+    references = review.file.library.references(review.ledger.groups.unique)
     decisions: list[Logged] = []
     events: list[Event] = []
     for article in book["articles"]:
-        if ref_id := ids.get(article["title"].lower()):
+        if ref_id := next((id_ for id_, each in references.items() if _is_of(article, each)), None):
             decisions += () if review.ledger.decisions else _decisions(review, ref_id, article)
             events += _pdf_events(review, ref_id, article, book) if "methods" in article else ()
     review.commit("Fill the sample", decisions, events=events, undoable=False)
+
+
+def _is_of(article: Mapping[str, Any], reference: Reference) -> bool:
+    has_title = reference.title.lower().rstrip(".") == article["title"].lower()
+    return bool(has_title and article.get("year", reference.year) == reference.year)
 
 
 def _decisions(review: Review, ref_id: int, article: Mapping[str, Any]) -> Iterator[Logged]:
@@ -61,7 +64,7 @@ def _pdf_events(
         write_article(path, review.record(ref_id).reference, article, book)
         with closing(Pdf(path)) as pdf:
             texts = [page.text for page in pdf.contents()]
-        file = Attachment(digest_of(path), path.name, len(texts), has_text=True)
+        file = Attachment(digest_of(path), path.name, len(texts), True, find_registrations(" ".join(texts)))
         keep_pdf(review.path, path, file.digest)
     yield review.event(FILE, file._asdict(), ref_id)
     quoted = article.get("quotation", "")
