@@ -9,7 +9,7 @@ from picodesk import review as verbs
 from picodesk.domain import UserError
 from picodesk.review import Review, back_up
 
-from ._screening import search_ids
+from ._screening import Synonyms, search_ids
 from ._studies import warn_if_untagged
 from ._terminal import ReviewPath, open_review, progress_bar, say
 
@@ -20,6 +20,7 @@ def export(
     path: ReviewPath,
     out: Out,
     query: Annotated[str | None, typer.Option(help="Only the results of this search.")] = None,
+    synonyms: Synonyms = False,
     full_text: Annotated[
         bool, typer.Option("--full-text", help="One record for each include, Maybe and open conflict.")
     ] = False,
@@ -34,7 +35,7 @@ def export(
     if by_decision and (query or full_text or brat):
         raise UserError("--by-decision writes the whole review, so it takes no other option.")
     with open_review(path) as review:
-        ids = None if query is None else sorted(search_ids(review, query))
+        ids = None if query is None else sorted(search_ids(review, query, synonyms=synonyms))
         if full_text:
             kept = verbs.for_full_text(review)
             ids = kept if ids is None else sorted(set(kept) & set(ids))
