@@ -15,6 +15,7 @@ from ._dialogs import about, by_hand, exporting, finishing, record, searches, se
 from ._dialogs.criteria import edit_criteria
 from ._dialogs.importing import choose_and_import
 from ._dialogs.sources import edit_sources
+from ._dialogs.synonyms import edit_synonyms
 from ._dialogs.updating import start_an_update
 from ._full_text import commands as full_text
 from ._kit.keyboard import OncePerPress
@@ -190,6 +191,7 @@ class Menus(QMenuBar):
         _add(menu, "&Question and criteria…", partial(edit_criteria, space, session))
         _add(menu, "&Exclusion reasons…", partial(settings.edit_reasons, space, session))
         _add(menu, "&Words to highlight…", partial(settings.edit_terms, space, session))
+        _add(menu, "Sy&nonyms…", partial(edit_synonyms, space, browser))
         _add(menu, "Reranking and &stopping…", partial(settings.edit_ranking, space, session))
         menu.addSeparator()
         _add(menu, "&Rerank now", session.background.rerank, "R")
