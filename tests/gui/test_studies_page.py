@@ -101,6 +101,10 @@ def test_a_cell_of_the_map_opens_its_studies(desk, page):
     assert (page.view, row.study.name, column) == (page.evidence, "Abe 2020", columns.INTERVENTION)
     desk.press("O")
     desk.until(lambda: (record := desk.space.pages["Full texts"].browser.record) and record.id == 1)
+    turn(desk, desk.page("Studies"))
+    desk.press("A")
+    assert all(cell.checked for cell in saved(desk, 1).values())
+    assert desk.on_disk(1).full_text == "include"
 
 
 def test_the_diagram_follows_the_review(desk, page):
