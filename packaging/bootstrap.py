@@ -111,6 +111,8 @@ def install(extra: str) -> None:
         "python", "-m", "pip", "install", "--constraint", str(CONSTRAINTS), "--editable", target, quiet=True
     ):
         sys.exit("The installation failed, as pip explains above. Mend that and run this command again.")
+    # An editable install is not compiled, and the first launch would be slow.
+    call("python", "-m", "compileall", "-q", "picodesk", quiet=True)
     stamp.write_text(" ".join([digest, *done, extra or "application"]))
 
 

@@ -29,7 +29,8 @@ from ._kit.dialog import REVIEW_FILES, REVIEW_SUFFIX, Dialog, ask, choose_file, 
 from ._kit.keyboard import AnyLayout
 from ._kit.preferences import Preferences
 from ._kit.theme import apply_theme
-from ._menus import Menus, WindowCommands
+from ._menus.bar import Menus
+from ._menus.whole_review import WindowCommands
 from ._session import Session
 from ._start import StartPage
 from ._workspace import Workspace

@@ -1,6 +1,6 @@
 """Everything that the window shows of one open review."""
 
-from collections.abc import Callable
+import pkgutil
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -8,9 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from picodesk.domain import Stage
-from picodesk.review import State, TaggingStep, View, doubtful_pairs, path_key
-from picodesk.review._screening.worklist import Selection
-from picodesk.review._state.synced_folder import syncing_service
+from picodesk.review import State, doubtful_pairs
 from picodesk.review._team.blind_copy import stage_of_copy
 
 from ._browser import Browser
@@ -19,12 +17,8 @@ from ._dialogs.importing import choose_and_import
 from ._full_text.watching import PdfWatch
 from ._kit.dialog import ask
 from ._kit.widgets import Offer, button, column, frame, row
-from ._pages.designs import DesignsPage
-from ._pages.duplicates import DuplicatesPage
-from ._pages.history import HistoryPage
-from ._pages.insights import InsightsPage
-from ._pages.progress import ProgressPage
-from ._pages.team import TeamPage
+from ._notices import Notices
+from ._position import return_to_position, save_positions, saved_position
 from ._screening.page import Columns, ScreeningPage
 from ._session import Session
 from ._status import StatusStrip
@@ -32,29 +26,16 @@ from ._status import StatusStrip
 if TYPE_CHECKING:
     from ._full_text.page import FullTextPage
 
-
-def _full_text_page(browser: Browser) -> QWidget:
-    from ._full_text.page import FullTextPage
-
-    return FullTextPage(browser.session)
-
-
-def _studies_page(browser: Browser) -> QWidget:
-    from ._studies.page import StudiesPage
-
-    return StudiesPage(browser)
-
-
-# Made when first shown, which keeps the launch quick.
-_OTHER_PAGES: dict[str, Callable[[Browser], QWidget]] = {
-    "Full texts": _full_text_page,
-    "Studies": _studies_page,
-    "Progress": ProgressPage,
-    "Insights": InsightsPage,
-    "Duplicates": DuplicatesPage,
-    "Designs": DesignsPage,
-    "History": HistoryPage,
-    "Second reviewer": TeamPage,
+# Each is imported and made when it is first shown, which keeps the launch quick.
+_OTHER_PAGES = {
+    "Full texts": "_full_text.page:FullTextPage",
+    "Studies": "_studies.page:StudiesPage",
+    "Progress": "_pages.progress:ProgressPage",
+    "Insights": "_pages.insights:InsightsPage",
+    "Duplicates": "_pages.duplicates:DuplicatesPage",
+    "Designs": "_pages.designs:DesignsPage",
+    "History": "_pages.history:HistoryPage",
+    "Second reviewer": "_pages.team:TeamPage",
 }
 PAGES = ("Screen", *_OTHER_PAGES)
 # The first abstract is painted before the workers compete for the processor.
@@ -74,7 +55,7 @@ class Workspace(QFrame):
         self.tabs.setAccessibleName("Pages")
         for name in PAGES:
             self.tabs.addTab(name)
-        self.welcome, self.trouble = Offer(centred=True), Offer()
+        self.welcome, self.trouble = Offer(centred=True), Notices(session)
         self.welcome.say(
             "Drop your database exports on this window, or choose them.\nRIS, PubMed, EndNote, BibTeX, "
             "Web of Science, Ovid, CSV and Excel files all open, several at a time.",
@@ -99,15 +80,15 @@ class Workspace(QFrame):
         session.confirming.connect(partial(ask, self))
         session.changed.connect(self._count_conflicts)
         session.full_text_wanted.connect(lambda ref_id: self.full_texts().browser.reveal(ref_id))
-        session.troubled.connect(self._show_trouble)
-        session.tagged.connect(self._show_notices)
         self._take_in_library()
         self._count_conflicts()
-        self._return_to_position(self.screening)
-        was_at_full_texts = session.preferences.get(self._position_key(Stage.FULL_TEXT), list[str]())
-        if was_at_full_texts or stage_of_copy(session.review.ledger) is Stage.FULL_TEXT:
-            self._return_to_position(self.full_texts())
-        self._warn_of_syncing()
+        return_to_position(self.screening)
+        if (
+            saved_position(session, Stage.FULL_TEXT)
+            or stage_of_copy(session.review.ledger) is Stage.FULL_TEXT
+        ):
+            return_to_position(self.full_texts())
+        self.trouble.warn_of_syncing()
         QTimer.singleShot(_HEAD_START_MILLISECONDS, self, session.background.start)
         QTimer.singleShot(_FACETS_MILLISECONDS, self, session.preload_facets)
 
@@ -131,7 +112,8 @@ class Workspace(QFrame):
     def _turn_page(self) -> None:
         name = PAGES[self.tabs.currentIndex()]
         if name not in self.pages:
-            self.pages[name] = _OTHER_PAGES[name](self.browser)
+            make = pkgutil.resolve_name(f"{__package__}.{_OTHER_PAGES[name]}")
+            self.pages[name] = make(self.session if name == "Full texts" else self.browser)
             self.stack.addWidget(self.pages[name])
         page = self.pages[name] if self.session.review.ledger.outlines else self.welcome
         if page is not self.stack.currentWidget():
@@ -159,53 +141,6 @@ class Workspace(QFrame):
         if text != self.tabs.tabText(PAGES.index(name)):
             self.tabs.setTabText(PAGES.index(name), text)
 
-    def _show_trouble(self, trouble: tuple[str, str]) -> None:
-        what, message = trouble
-        self.trouble.say(
-            f"{what} has stopped. {message} You can go on screening and exporting.",
-            "Dismiss",
-            self.trouble.hide,
-        )
-
-    def _show_notices(self, step: TaggingStep) -> None:
-        if step.notices:
-            self.trouble.say(" ".join(step.notices), "Dismiss", self.trouble.hide)
-
-    def _warn_of_syncing(self) -> None:
-        path, preferences = self.session.review.path, self.session.preferences
-        key = f"knows of syncing/{path_key(path)}"
-
-        def dismiss() -> None:
-            preferences.set(key, True)
-            self.trouble.hide()
-
-        if (service := syncing_service(path)) and not preferences.get(key, False):
-            self.trouble.say(
-                f"This review is in a folder that {service} syncs. Open it on one computer at a time: "
-                "close it and let it sync before you open it on another, or decisions can be lost. "
-                "To screen with a colleague, use Review > Save a blind copy.",
-                "I understand",
-                dismiss,
-            )
-
-    def _position_key(self, stage: Stage) -> str:
-        name = "position" if stage is Stage.ABSTRACT else "full-text position"
-        return f"{name}/{path_key(self.session.review.path)}"
-
-    def _return_to_position(self, page: Columns) -> None:
-        saved = self.session.preferences.get(self._position_key(page.browser.stage), list[str]())
-        if len(saved) == len(Selection._fields) + 1 and saved[0] in page.sidebar.items_by_key:
-            view, query, order, synonyms, ref_id = saved
-            selection = Selection(view, query, order, synonyms == str(True))
-            page.browser.select(**selection._asdict(), opening=int(ref_id))
-        else:
-            page.browser.select(view=View.QUEUE)
-
     def close_review(self) -> None:
-        """It opens again on the Full texts page only if it is closed there."""
-        self.session.preferences.set(self._position_key(Stage.FULL_TEXT), [])
-        for browser in (self.browser, self.at_work.browser):
-            if browser.is_loaded:
-                position = [*map(str, browser.shown), str(browser.record.id if browser.record else 0)]
-                self.session.preferences.set(self._position_key(browser.stage), position)
+        save_positions(self.session, self.browser, self.at_work.browser)
         self.session.close()

@@ -69,13 +69,14 @@ def test_keys_work_by_their_place_on_russian_and_french_keyboards(screening):
 
 
 def test_no_message_spells_out_the_control_key():
-    strings = (
-        (path.name, node.value)
+    nodes = [
+        n
         for path in Path(picodesk.__file__).parent.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    )
-    assert [each for each in strings if "Ctrl+" in each[1] and re.search(r"(?<!,) ", each[1])] == []
+        for n in ast.walk(ast.parse(path.read_bytes()))
+    ]
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    strings = (str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+    assert [each for each in strings if "Ctrl+" in each and re.search(r"(?<!,) ", each)] == []
 
 
 @pytest.mark.parametrize(

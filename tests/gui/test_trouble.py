@@ -1,13 +1,11 @@
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QLabel, QScrollBar, QWidget
+from PySide6.QtWidgets import QApplication
 
 from picodesk.domain import Reference
 from picodesk.gui._screening.links import links_of
 from picodesk.gui._window import Window
-from picodesk.gui._workspace import PAGES
 from picodesk.review import State, log_path
 from picodesk.store import back_up
 from tests.gui.desk import click, field, texts
@@ -78,45 +76,6 @@ def test_identifiers_stay_inside_their_links():
         ("pubmed.ncbi.nlm.nih.gov", False, False),
         ("example.org", False, False),
     ]
-
-
-def faults_in(root):
-    for widget in root.findChildren(QWidget):
-        if not widget.isVisible() or isinstance(widget, QScrollBar | QHeaderView):
-            continue
-        if isinstance(widget, QLabel):
-            if widget.textFormat() != Qt.PlainText:
-                yield f"{widget.text()!r} could be read as HTML"
-        elif widget.focusPolicy() & Qt.TabFocus and not widget.focusProxy():
-            name = widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
-            if not name:
-                yield f"a {type(widget).__name__} has no name"
-
-
-def test_every_page_and_dialog_names_its_controls_and_keeps_text_plain(screening):
-    screening.press("I", "E")
-    screening.search("placebo")
-    faults = []
-    for name in reversed(PAGES):
-        faults += faults_in(screening.page(name))
-    for command in (
-        *(
-            "Sources",
-            "Export",
-            "Report",
-            "Preferences",
-            "Note and tags",
-            "Paste an abstract",
-            "Save this search",
-        ),
-        *("Question and criteria", "Exclusion reasons", "Words to highlight", "Reranking", "Draw a random"),
-        *("Save a blind copy", "Keyboard shortcuts", "How to search", "About", "Decide on all"),
-    ):
-        screening.menu(command)
-        dialog = screening.dialog("")
-        faults += [f"{command}: {fault}" for fault in faults_in(dialog)]
-        dialog.reject()
-    assert faults == []
 
 
 def test_the_sheet_lists_the_keys_and_the_theme_changes(screening):

@@ -1,0 +1,1 @@
+"""Every command, with its key. The sheet of shortcuts is read from these menus."""
