@@ -59,6 +59,8 @@ ALTER TABLE sources ADD COLUMN platform TEXT NOT NULL DEFAULT '';
 ALTER TABLE sources ADD COLUMN strategy TEXT NOT NULL DEFAULT '';
 ALTER TABLE sources ADD COLUMN limits TEXT NOT NULL DEFAULT '';
 
+ALTER TABLE ranking ADD COLUMN own_say TEXT NOT NULL DEFAULT '[]';
+
 CREATE TABLE abbreviations (passage INTEGER PRIMARY KEY, short TEXT NOT NULL, long TEXT NOT NULL);
 CREATE INDEX abbreviations_by_short ON abbreviations (short, long);
 """
