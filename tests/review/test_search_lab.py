@@ -45,7 +45,7 @@ def test_the_benchmark_runs_on_a_review_with_stand_in_spans(stand_in):
         assert not placebo.unseen
     table = run("speed", stand_in)
     assert table.startswith("40 references")
-    assert re.search(r"\| First page and count \| 36( \| \d+){3} \|", table)
+    assert re.search(r"\| First page and count \| 46( \| \d+){3} \|", table)
 
 
 def test_fuzzing_finds_no_fault(stand_in):

@@ -114,7 +114,7 @@ def decide_in_bulk(
         if undecided:
             action = review.file.log.begin(label_of(verdict, undecided), undoable=True)
             for page in pages(undecided, 500, progress):
-                # The time ties each decision to its search, also once they are merged into another file.
+                # The time ties each decision to its search where a merge has made one action of many.
                 decisions = [
                     new_decision(review, id_, verdict, route, reasons)._replace(query=query, time=search.time)
                     for id_ in page
@@ -134,11 +134,11 @@ def _tagging(review: Review, head: int, tags: Sequence[str]) -> list[Event]:
 
 def bulk_searches(ledger: Ledger, without: frozenset[int] = frozenset()) -> list[BulkSearch]:
     """The exclusions that still keep references out of screening, other than `without`. Oldest first."""
-    logged = {(e.data["query"], e.time, e.author): e for e in ledger.events.of_kind(BULK_SEARCH)}
+    logged = {(e.data["query"], e.time, e.author, e.action_id): e for e in ledger.events.of_kind(BULK_SEARCH)}
     decisions = (ledger.standings[id_].deciding[0] for id_ in ledger.in_state({State.BULK}) - without)
     counts: Counter[tuple[str, str, int, str]] = Counter()
     for decision in sorted(decisions, key=lambda decision: decision.id):
-        if event := logged.get((decision.query, decision.time, decision.reviewer)):
+        if event := logged.get((decision.query, decision.time, decision.reviewer, decision.action_id)):
             counts[decision.query, event.data["expanded"], event.data["spared"], event.uuid] += 1
         else:
             counts[decision.query, "", 0, ""] += 1

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from picodesk.query import Node, Text, Word, leaves
 from picodesk.store._lexicon import Lexicon
 from picodesk.text import spelling, stem
+from picodesk.vocabulary import shipped
 
 from .._state.review import Review
 
@@ -65,7 +66,10 @@ def _better(review: Review, lexicon: Lexicon, word: Word, fields: tuple[str, ...
     # One more slip is allowed for a word that is far commoner.
     weights = {each: counts[each] / _FAR_COMMONER**distance for each, distance, _ in near if each in counts}
     best = max(weights, key=weights.__getitem__, default="")
-    return best if best and counts[best] > own * _FAR_COMMONER else ""
+    if not best or counts[best] <= own * _FAR_COMMONER:
+        return ""
+    # A library can lack "rats", which is no slip for "rates".
+    return best if shipped().named([typed]) in ([], shipped().named([best])) else ""
 
 
 def _other_starts(word: str) -> list[str]:
