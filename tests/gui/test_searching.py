@@ -51,11 +51,12 @@ def test_completion_offers_the_librarys_spans_with_counts(screening):
     assert offer == f"I: placebo   ({len(screening.browser.ids)})"
 
 
-def test_clicking_a_span_searches_its_element_and_stays_on_the_reference(screening):
+def test_a_picked_span_is_searched_in_its_element_and_stays_on_the_reference(screening):
     screening.search("I:placebo")
     record = screening.browser.record
     span = next(span for span in record.spans if span.element == "O")
-    screening.reading.reader.texts[span.field].span_clicked.emit(span)
+    screening.reading.reader.texts[span.field].pick(span)
+    click(screening.reading.span_bar, "Search")
     screening.settle()
     assert screening.lists.search.text().startswith("O:")
     assert screening.open_id == record.id
@@ -141,3 +142,84 @@ def test_a_design_cut_off_counts_what_its_search_finds_and_decides_nothing(scree
     screening.settle()
     assert len(screening.browser.ids) == below > 0
     assert not screening.review.ledger.standings
+
+
+def test_added_terms_are_shown_marked_and_dropped(screening):
+    screening.search("I:imigran")
+    assert screening.browser.ids and "sumatriptan" in marked(screening, "hit")
+    click(screening.lists, f"sumatriptan ({len(screening.browser.ids)})")
+    screening.until(lambda: not screening.browser.ids)
+    click(screening.lists, "Edit")
+    dialog = screening.dialog("Synonyms")
+    field(dialog, "Added terms").topLevelItem(0).setCheckState(0, Qt.Checked)
+    field(dialog, "Your own synonyms").setPlainText("dummy pill, placebo")
+    click(dialog, "Save")
+    screening.until(lambda: screening.browser.ids)
+    assert screening.review.settings.synonyms == ("dummy pill, placebo",)
+    click(screening.lists, "Synonyms")
+    screening.until(lambda: not screening.browser.ids)
+
+
+def test_a_search_saved_without_synonyms_stays_without(screening):
+    screening.review.configure(saved_searches={"Old": "imigran"})
+    screening.show_list("saved:Old")
+    assert not screening.browser.ids and not screening.lists.terms.switch.isChecked()
+    screening.search("imitrex")
+    click(screening.lists, "Save search")
+    click(screening.dialog("Save this search"), "Save")
+    screening.show_list("saved:Old")
+    screening.show_list("saved:imitrex")
+    assert screening.browser.ids and screening.lists.terms.switch.isChecked()
+
+
+def test_a_misspelt_word_is_mended_with_one_click(screening):
+    screening.search("sumatriptin")
+    assert "Did you mean sumatriptan?" in texts(screening.reading)
+    click(screening.lists, "Did you mean sumatriptan")
+    screening.until(lambda: screening.browser.ids)
+    assert screening.lists.search.text() == "sumatriptan"
+
+
+def test_highlight_terms_gain_their_synonyms(screening):
+    screening.review.configure(include_terms=("imigran",))
+    screening.search("sumatriptan")
+    screening.until(lambda: "sumatriptan" in marked(screening, "include-term"))
+
+
+def test_a_bulk_exclusion_leaves_out_those_with_the_words_outside_the_span(screening):
+    screening.search("NOT P:placebo")
+    rash = set(screening.browser.ids) & set(listing(screening.review, query="tw:placebo", synonyms=True).ids)
+    count = len(screening.browser.ids)
+    click(screening.lists, "Decide on all")
+    dialog = screening.dialog("Decide on all")
+    assert f"{len(rash)} with the words that you ruled out" in texts(dialog)
+    click(dialog, f"Decide on {count - len(rash)}")
+    screening.settle()
+    assert set(screening.browser.ids) == rash != set()
+
+
+def test_a_match_that_is_decided_is_offered_in_the_reading_pane(screening):
+    decided = screening.open_id
+    screening.press("I")
+    screening.search(f"id:{decided}")
+    assert "1 reference matches elsewhere" in texts(screening.reading)
+    click(screening.reading, "Show it")
+    screening.settle()
+    assert screening.open_id == decided
+
+
+def test_escape_clears_the_search_from_the_list_and_the_menus_work_from_the_box(screening):
+    screening.search("placebo")
+    screening.press("Esc")
+    screening.settle()
+    assert screening.lists.search.text() == screening.browser.shown.query == ""
+    screening.press("Ctrl+F", "Ctrl+E")
+    screening.dialog("Export").reject()
+
+
+def test_the_box_grows_to_show_a_long_search(screening):
+    box = screening.lists.search
+    one_line = box.height()
+    box.setText(" OR ".join(["migraine"] * 10))
+    screening.until(lambda: box.height() > 2 * one_line - 20)
+    assert box.verticalScrollBar().maximum() == 0
