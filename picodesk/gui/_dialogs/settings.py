@@ -54,8 +54,9 @@ def edit_terms(parent: QWidget, session: Session) -> None:
         parent,
         "Words to highlight",
         label(
-            "One word or phrase on each line; * stands for any ending. They are underlined in the list "
-            "and the abstract, and do not change the ranking.",
+            "One word or phrase on each line; * stands for any ending or beginning. They and their synonyms "
+            "are underlined in the list and the abstract, and do not change the ranking. For a term without "
+            "its synonyms, put = before it.",
             "muted",
         ),
         (
