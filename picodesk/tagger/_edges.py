@@ -1,5 +1,6 @@
 """Spans as a reader would draw them: no stray mark or conjunction at an edge, and brackets in pairs."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from picodesk.domain import Span
@@ -17,12 +18,17 @@ _NEVER_LAST = (
 )
 # Marks that are part of what they touch: "50%", "HER2+".
 _SUFFIXES = frozenset("%+°")
+# Alone, these name nothing: a decimal, a route, a unit or a qualifier.
+_SCRAP = re.compile(
+    r"0+\.0+%?|oral|intravenous|subcutaneous|topical|mg|n|no|whom|total|type|onset|acute|chronic|stable|standard"
+)
 
 
 def tidy_spans(passage: Passage, found: Iterable[TokenSpan]) -> list[Span]:
     """With offsets in code points. Each fine span lies within a top-level span of its element."""
     spans = set(found)
     outer = _merged(piece for span in spans if span.type is None for piece in _tidy(passage, span))
+    outer = [s for s in outer if not _SCRAP.fullmatch("".join(passage.words[s.start : s.end]).lower())]
     inner = {
         piece
         for start, end, element, fine_type in spans

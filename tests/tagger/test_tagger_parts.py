@@ -99,6 +99,8 @@ def test_a_span_collapses_to_its_mean_and_a_finished_sentence_leaves():
         ("| vitamin A , |", ["vitamin A"]),
         ("| HER2+ | tumours", ["HER2+"]),
         ("| ; 😀 |", []),
+        ("aged | 25.7 | years", []),
+        ("took | oral | drugs", []),
         ("| patients with pain who | took it", ["patients with pain"]),
     ],
 )

@@ -198,9 +198,9 @@ def test_the_shipped_model_keeps_its_scores(shared_data):
     spans = Tagger.load(device="cpu").tag([(document.title, document.abstract) for document in documents])
     tagged = list(zip(documents, spans, strict=True))
     assert len(tagged) == 191
-    assert mean_f1(token_scores(tagged)) >= 0.705
-    # The paper's scores, but for the bag of intervention words, where the model is short of its 0.64.
-    for scores, floors in ((token_scores, (0.70, 0.56, 0.70)), (word_bag_scores, (0.78, 0.60, 0.77))):
+    assert mean_f1(token_scores(tagged)) >= 0.75
+    # The paper's scores, with a higher floor for intervention tokens.
+    for scores, floors in ((token_scores, (0.70, 0.69, 0.70)), (word_bag_scores, (0.78, 0.64, 0.77))):
         assert all(tally.f1 > f1 for tally, f1 in zip(scores(tagged).values(), floors, strict=True))
 
 
