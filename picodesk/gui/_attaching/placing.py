@@ -40,11 +40,14 @@ def ask_for_reference(
             parts = (title_of(record.reference), citation(record.reference), record.reference.doi or "")
             detail.setText("\n".join(shortened(part, _LONGEST_TEXT) for part in parts))
         else:
-            detail.setText("No reference to offer. Search for a word of the title, or for an author.")
+            detail.setText("Choose a reference, or search for a word of its title or for an author.")
 
     def fill(records: list[Record]) -> None:
         table.fill([])
         table.fill(records)
+        if not (words.text().strip() or file.ref_id or file.suggestions):
+            # The first is no likelier than the others, so Enter must not choose it.
+            table.selectionModel().clear()
         describe()
 
     def search() -> None:

@@ -66,10 +66,12 @@ class FullTextReader(QFrame):
         self.controls = frame(row(self.showing, (self.tools, 1), self.quote_button, None, spacing=0))
         self.controls.setContentsMargins(10, 0, 8, 4)
         self._stack = QStackedWidget()
-        for each in (self.abstract, self.view, self.problem):
-            self._stack.addWidget(each)
+        for page in (self.abstract, self.view, self.problem):
+            self._stack.addWidget(page)
         messages = column(self.standing, self.notice, margins=(16, 0, 12, 4), spacing=4)
         self.setLayout(column(messages, self.find_bar, (self._stack, 1), spacing=0))
+        for each in (self.standing, self.notice, self.controls):
+            each.hide()
         self.setAcceptDrops(True)
         self.view.markings_of = self._markings_of
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

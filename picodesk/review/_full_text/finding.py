@@ -76,7 +76,7 @@ def likely_references(review: Review, file: Incoming, words: str = "") -> list[R
         found = matching(review, And(tuple(Text(_CITATION, ((Word(word, TRUNCATED),),)) for word in typed)))
         ids = sorted(found, key=lambda id_: (id_ not in sought, id_))
     else:
-        ids = list(dict.fromkeys([*file.suggestions, *sorted(sought)]))
+        ids = list(dict.fromkeys(filter(None, [file.ref_id, *file.suggestions, *sorted(sought)])))
     return list(review.records(ids[:_MOST_OFFERED]))
 
 
