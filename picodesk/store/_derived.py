@@ -3,6 +3,7 @@
 import json
 import struct
 from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from sqlite_utils import Database
@@ -37,6 +38,8 @@ class Scores(NamedTuple):
     decided: int
     # Best first.
     by_id: Mapping[int, float]
+    # The log-odds that each include or Maybe owes to having been learnt from.
+    own_say: Mapping[int, float] = MappingProxyType({})
 
 
 class Derived:
@@ -170,24 +173,24 @@ class Derived:
         values = struct.pack(f"<{count}d", *scores.by_id.values())
         with self._connection.writing() as database:
             database.execute("DELETE FROM ranking")
-            row = (stamp, scores.mode, scores.decided, ids, values)
-            insert_rows(database, "ranking", "stamp, mode, decided, ids, scores", [row])
+            row = (stamp, scores.mode, scores.decided, ids, values, json.dumps(list(scores.own_say.items())))
+            insert_rows(database, "ranking", "stamp, mode, decided, ids, scores, own_say", [row])
 
     def scores_version(self) -> int:
         return int(self._connection.value("SELECT coalesce(max(id), 0) FROM ranking"))
 
     def scores(self) -> Scores:
-        for mode, decided, ids, values in self._connection.rows(
-            "SELECT mode, decided, ids, scores FROM ranking"
+        for mode, decided, ids, values, own_say in self._connection.rows(
+            "SELECT mode, decided, ids, scores, own_say FROM ranking"
         ):
             try:
                 count = len(ids) // 8
                 pairs = zip(
                     struct.unpack(f"<{count}q", ids), struct.unpack(f"<{count}d", values), strict=True
                 )
-            except (struct.error, TypeError) as error:
+                return Scores(mode, decided, dict(pairs), dict(json.loads(own_say)))
+            except (struct.error, TypeError, ValueError) as error:
                 raise damaged(self._connection.path, error) from error
-            return Scores(mode, decided, dict(pairs))
         return Scores("random", 0, {})
 
 
