@@ -63,6 +63,9 @@ ALTER TABLE ranking ADD COLUMN own_say TEXT NOT NULL DEFAULT '[]';
 
 CREATE TABLE abbreviations (passage INTEGER PRIMARY KEY, short TEXT NOT NULL, long TEXT NOT NULL);
 CREATE INDEX abbreviations_by_short ON abbreviations (short, long);
+CREATE TABLE mentions (
+    id INTEGER PRIMARY KEY, entry INTEGER NOT NULL, version INTEGER NOT NULL, codes BLOB NOT NULL
+);
 """
 _WHAT_HAPPENED = (
     "batch_sizes_used",

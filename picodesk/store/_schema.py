@@ -7,7 +7,16 @@ from sqlite_utils import Database
 from . import _format_1, _format_2
 
 # Rebuilt from the rest, so backups leave them out. "passages" also covers FTS5's own tables.
-REBUILDABLE = ("index_entries", "taggings", "vocabulary", "abbreviations", "designs", "ranking", "passages")
+REBUILDABLE = (
+    "index_entries",
+    "taggings",
+    "vocabulary",
+    "abbreviations",
+    "mentions",
+    "designs",
+    "ranking",
+    "passages",
+)
 
 # A file's format version is the count of these that it has had. Add steps; never change a released one.
 STEPS: list[Callable[[Database], None]] = [_format_1.create, _format_2.upgrade]
