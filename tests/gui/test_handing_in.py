@@ -22,7 +22,7 @@ def export(desk, path, records, kind):
 
 def test_a_search_and_the_hand_over_are_exported(screening, tmp_path):
     screening.press("I", "M", "E")
-    assert len(export(screening, tmp_path / "kept.ris", "Send to full text", "RIS")) == 2
+    assert len(export(screening, tmp_path / "kept.ris", "What you kept", "RIS")) == 2
     screening.search("placebo")
     assert len(export(screening, tmp_path / "found.csv", "This list", "CSV")) == len(screening.browser.ids)
 

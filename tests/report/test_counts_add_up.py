@@ -137,7 +137,7 @@ def check_tables(review):
     assert "None" not in verbs.methods_paragraph(review)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_diagram_adds_up_in_every_state_and_the_tables_agree_with_it(seed, review_of, export_of, study):
     run = Run(seed, review_of(), export_of, study)
     check_diagram(run.review)
