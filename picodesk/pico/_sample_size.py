@@ -12,7 +12,7 @@ from picodesk.text import sentences
 from ._counts import Count, counts
 
 _PEOPLE = re.compile(
-    r" (?:(?!(?:of|in|to|for|and|or|the|with|were|was|groups?)\b)[^\s()]+ ){0,4}?"
+    r" (?:(?!(?:of|in|to|for|and|or|the|with|were|was|groups?)\b|[0-9]+ )[^\s()]+ ){0,5}?"
     r"(?:(?:in|out)?patients|pts|subjects|participants|volunteers|adults|children|infants|neonates|adolescents"
     r"|(?:wo)?men|(?:fe)?males|boys|girls|people|persons|individuals|students|controls|cases|smokers)\b",
     re.IGNORECASE,
@@ -20,7 +20,7 @@ _PEOPLE = re.compile(
 _WERE_TAKEN = re.compile(r" (?:\([0-9.]+ ?%\) )?(?:were|was) (?:random|enrol|assign|alloc|includ|recruit)")
 _SENT_TO = re.compile(r"(?: [a-z]+)? (?:to|received) [a-zA-Z]")
 _JOINED = re.compile(r"(?:\b(?:and|or|with|while|versus|vs\.?)|[,;]) (?:\w+ )?$")
-_OUT_OF = re.compile(r"\b[Oo]f (?:the |these )?$")
+_OUT_OF = re.compile(r"(?<!total )\b[Oo]f (?:the |these )?$")
 _N_EQUALS = re.compile(r"\bn ?[=:] ?$", re.IGNORECASE)
 _RANDOMISED = re.compile(
     r"\b(?:were|was|we|been|and|patients|subjects|participants|women|children),? (?:\w+ )?"
@@ -28,7 +28,19 @@ _RANDOMISED = re.compile(
     re.IGNORECASE,
 )
 _ENROLLED = re.compile(r"enrol|recruit|\bincluded|participated|took part|entered|studied|a total of", re.I)
-_SCREENED = re.compile(r"screened|for eligibility|approached|invited|contacted|potential|were eligible", re.I)
+_SCREENED = re.compile(
+    r"screened|for eligibility|approached|invited|contacted|potential|were eligible|estimated|worldwide", re.I
+)
+_THINGS = re.compile(
+    r" (?:[a-z-]+ ){0,2}?(?:hospitals|cent(?:er|re)s|sites|clinics|practices|countries|studies|trials"
+    r"|articles|prescriptions|attacks|episodes|visits|samples|genes|snps)\b",
+    re.IGNORECASE,
+)
+# A sentence with these words counts one of several groups.
+_ONE_GROUP = re.compile(
+    r"\b(?:served as controls|control subjects|(?:study|experiment|group) (?:[12]|I{1,2}|[AB])\b)",
+    re.IGNORECASE,
+)
 _LATER = re.compile(
     r"complet(?:ed|ers|ing)|evaluable|assessable|analy[sz]|available|withdr[ae]w|dropped|discontinued|\blost\b"
     r"|excluded|\bdied|subgroup|subset|remain|intent(?:ion)?.to.treat|per.protocol|efficacy data|returned",
@@ -39,9 +51,13 @@ _ARM_AFTER = re.compile(
     r"|in group|per (?:group|arm)|each\b)",
     re.IGNORECASE,
 )
-_ARM_BEFORE = re.compile(r"\b(?:groups?|arms?)(?: \w{1,3})?(?: of| had|,|:)? \(?(?:n ?= ?)?$", re.IGNORECASE)
+_ARM_BEFORE = re.compile(
+    r"(?<!\ba )\b(?:groups?|arms?)(?: \w{1,3}|[^()]{0,20}\))?(?: of| had|,|:)? \(?(?:n ?= ?)?$|\banother $",
+    re.IGNORECASE,
+)
 _SHARE = re.compile(r"(?: \w+)? \([0-9.]+ ?%\)| (?:\w+ )?(?:out )?of (?:the |these )?[0-9]|/[0-9]")
 _CONTEXT = 40
+_IMBALANCE = 0.03
 # More numbers of people than this in one sentence are a table, and say nothing sure.
 _MOST_IN_A_SENTENCE = 24
 
@@ -58,6 +74,7 @@ class _Size(NamedTuple):
     value: int
     # Whether a sample-size span vouches for it.
     marked: bool
+    is_a_group: bool
 
 
 def sample_size(reference: Reference, spans: Sequence[Span]) -> int | None:
@@ -77,11 +94,20 @@ def sample_size(reference: Reference, spans: Sequence[Span]) -> int | None:
     if not wholes:
         return None
     best = max(wholes)
+    groups = [size.value for size in sizes if size.is_a_group]
+    if groups and best.evidence < _Evidence.RANDOMISED and best.value != sum(set(groups) - {best.value}):
+        return None
     # More may be enrolled than randomised. Any other larger number shows that this one is only a part.
     rivals = [
         size for size in sizes if best.evidence < _Evidence.RANDOMISED or size.evidence is _Evidence.PART
     ]
-    return None if any(size.value > best.value for size in rivals) else best.value
+    is_a_part = any(size.value > best.value for size in rivals)
+    return None if is_a_part or any(_is_an_arm_of(best.value, size.value) for size in wholes) else best.value
+
+
+def _is_an_arm_of(part: int, whole: int) -> bool:
+    """A half, a third or a quarter, as nearly as allocation makes them."""
+    return any(abs(whole - arms * part) <= whole * _IMBALANCE for arms in (2, 3, 4))
 
 
 def _sizes(text: str, spans: Sequence[Span]) -> Iterator[_Size]:
@@ -91,13 +117,15 @@ def _sizes(text: str, spans: Sequence[Span]) -> Iterator[_Size]:
         vouched = {
             count: not marked.isdisjoint(range(start + count.start, start + count.end))
             for count in counts(sentence)
+            if _PEOPLE.match(sentence, count.end) or not _THINGS.match(sentence, count.end)
         }
         people = [
             count for count, is_marked in vouched.items() if is_marked or _counts_people(sentence, count)
         ]
         if 0 < len(people) <= _MOST_IN_A_SENTENCE:
             for evidence, value, sources in _read(sentence, people):
-                yield _Size(evidence, value, any(vouched[count] for count in sources))
+                is_a_group = len(sources) == 1 and bool(_ONE_GROUP.search(sentence))
+                yield _Size(evidence, value, any(vouched[count] for count in sources), is_a_group)
 
 
 def _before(sentence: str, count: Count) -> str:
@@ -165,7 +193,7 @@ def _evidence(words: str) -> _Evidence | None:
 def _is_a_part(sentence: str, count: Count, evidence: _Evidence) -> bool:
     return bool(
         _ARM_AFTER.match(sentence, count.end)
-        or _ARM_BEFORE.search(_before(sentence, count).replace("group of", ""))
+        or _ARM_BEFORE.search(_before(sentence, count))
         or (evidence <= _Evidence.STATED and _SHARE.match(sentence, count.end))
     )
 
@@ -180,6 +208,8 @@ def _is_one_of_several(sentence: str, outer: list[Count], at: int) -> bool:
             narrows = (
                 None in stages or _Evidence.PART in stages or _OUT_OF.search(_before(sentence, outer[first]))
             )
-            if joined and not narrows and stages != {_Evidence.ENROLLED, _Evidence.RANDOMISED}:
+            # "50 were enrolled and 40 randomised" counts the same people twice.
+            goes_on = stages == {_Evidence.ENROLLED, _Evidence.RANDOMISED}
+            if joined and not narrows and not goes_on:
                 return True
     return False

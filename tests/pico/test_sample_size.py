@@ -34,6 +34,13 @@ def marked(text):
         ("We compared [32] patients and [10] controls.", None),
         ("[Twenty-eight] women completed the trial.", None),
         ("[500] patients were screened.", None),
+        ("We studied a group of [40] patients.", 40),
+        ("Men were randomised into two groups of [25] each. One group of [25] men had injections.", None),
+        ("[138] cases were studied. [103] patients served as controls.", None),
+        ("A total of [37] patients with gout and [119] with lupus were randomly assigned.", None),
+        ("In a trial in [19] hospitals, [105] patients were treated.", 105),
+        ("We saw [70] patients. [35] patients were randomised to A. [35] were randomised to B.", None),
+        ("An estimated [200] million persons have it.", None),
     ],
 )
 def test_the_sample_is_those_enrolled_or_randomised_and_never_a_dose_or_an_arm(text, size):
