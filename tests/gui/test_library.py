@@ -3,8 +3,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from picodesk.domain import Record, Reference
+from picodesk.gui._dialogs.tags import rename_tag
 from picodesk.gui._wording import badge, byline, citation, surname
 from picodesk.review import State
+from picodesk.review._screening.annotating import change_tags
 from picodesk.review._state.update import update_of
 from tests.gui.desk import choose, click, field, texts
 
@@ -84,6 +86,12 @@ def test_a_pasted_reference_is_added_corrected_and_restored(screening):
     click(dialog, "Restore")
     click(dialog, "Save")
     assert desk.on_disk(desk.open_id).reference.volume == "12"
+    desk.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    desk.settle()
+    assert (count(desk, "by-hand"), desk.browser.record.reference.title == "Tea for migraine") == (
+        None,
+        False,
+    )
 
 
 def test_an_update_starts_from_another_tools_file_of_includes(desk, review_of, export_of, study):
@@ -130,3 +138,14 @@ def test_a_register_entry_shows_its_number_and_is_no_review():
     assert byline(entry) == "NCT01234567 · 2015 · ClinicalTrials.gov"
     assert citation(entry) == "NCT01234567. ClinicalTrials.gov. 2015"
     assert badge(Record(1, entry, study_types={"review": 0.9})) == "Register entry"
+
+
+def test_a_tag_is_renamed_wherever_it_is(screening):
+    desk = screening
+    ids = desk.browser.ids[:2]
+    change_tags(desk.review, ids, ["old", "other"])
+    rename_tag(desk.space, desk.space.session, "old")
+    field(dialog := desk.dialog("Rename the tag"), "Name").setText("new")
+    click(dialog, "Rename")
+    desk.until(lambda: (count(desk, "tag:old"), count(desk, "tag:new")) == (None, "2"))
+    assert desk.on_disk(ids[1]).tags == ("other", "new")
