@@ -122,9 +122,9 @@ def _document(row: dict[str, Any]) -> Document:
     )
 
 
-def _unread(row: dict[str, Any]) -> list[Mark]:
+def _unread(row: dict[str, Any]) -> Sequence[Mark]:
     if "annotated" not in row:
-        return []
+        return ()
     edges = [0, *(edge for extent in sorted(row["annotated"]) for edge in extent), len(row["text"])]
     gaps = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
     # The corpora that label only some sections mark no outcome in a title.
