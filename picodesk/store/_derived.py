@@ -63,7 +63,10 @@ class Derived:
         is_upgrade = stamp != INDEX_VERSION
         kept = dict(self._connection.rows(sql, INDEX_VERSION, id_list(references))) if is_upgrade else {}
         fresh = {id_: reference for id_, reference in references.items() if id_ not in kept}
-        words = {id_: [Indexed(text_passages(reference), _WORD_PLACES)] for id_, reference in fresh.items()}
+        words = {
+            id_: Indexed(text_passages(reference), _WORD_PLACES) for id_, reference in references.items()
+        }
+        words |= {id_: words[id_].without_rows() for id_ in kept}
         names = {id_: _names(reference) for id_, reference in references.items()}
         with self._connection.writing() as database:
             restamp = "UPDATE index_entries SET stamp = ? WHERE id = ? AND stamp = ?"
@@ -72,7 +75,7 @@ class Derived:
                 for id_, entry in kept.items()
                 if database.execute(restamp, (stamp, entry, INDEX_VERSION)).rowcount
             } | _enter(database, "text", stamp, fresh)
-            parts = {entry: [*words.get(id_, ()), names[id_].indexed] for id_, entry in entries.items()}
+            parts = {entry: [words[id_], names[id_].indexed] for id_, entry in entries.items()}
             add_passages(database, [(entry, part) for entry in sorted(parts) for part in parts[entry]])
             rows = [
                 ((entry << PASSAGE_BITS) + place, *pair)

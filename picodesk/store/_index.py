@@ -6,19 +6,21 @@ content, so rows cannot be deleted: they lapse when their entry is replaced.
 
 import json
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sqlite_utils import Database
 
 from picodesk.query import Passage, Text, Word, stem
+from picodesk.vocabulary import phrases_version
 
-from ._connection import Connection, id_list
+from ._connection import Connection, id_list, insert_rows
 from ._glossary import PASSAGE_BITS, Glossary
 from ._lexicon import CODES, Lexicon, token
+from ._mentions import MentionReader, noted, packed
 
 # Raise this when words are cut or stemmed differently: every review is then indexed afresh.
 INDEX_VERSION = "1"
-# A text with this stamp has its abbreviations and registration numbers too.
+# A text with this stamp has its abbreviations, registration numbers and mentions too.
 TEXT_VERSION = f"{INDEX_VERSION}+names"
 
 # Up to this many references, it pays to have SQLite drop the other rows.
@@ -51,6 +53,12 @@ class Indexed:
         }
         self.rows = json.dumps(rows, ensure_ascii=False)
         self.spellings: set[str] = set().union(*(words for _, words in passages))
+        self.mentions = noted(passages[: len(places)])
+
+    def without_rows(self) -> Self:
+        """For passages that the full-text index has already."""
+        self.rows = "{}"
+        return self
 
 
 def add_passages(database: Database, entries: Sequence[tuple[int, Indexed]]) -> None:
@@ -58,6 +66,11 @@ def add_passages(database: Database, entries: Sequence[tuple[int, Indexed]]) -> 
         f"INSERT INTO passages (rowid, words) SELECT (? << {PASSAGE_BITS}) + key, value FROM json_each(?)",
         [(entry_id, indexed.rows) for entry_id, indexed in entries],
     )
+    mentions: dict[int, set[int]] = {}
+    for entry_id, indexed in entries:
+        mentions.setdefault(entry_id, set()).update(indexed.mentions)
+    rows = [(entry_id, phrases_version(), packed(codes)) for entry_id, codes in mentions.items()]
+    insert_rows(database, "mentions", "entry, version, codes", rows)
     spellings: set[str] = set().union(*(indexed.spellings for _, indexed in entries))
     database.execute(
         "INSERT OR IGNORE INTO vocabulary SELECT key, value FROM json_each(?)",
@@ -69,7 +82,7 @@ class Index:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._covered: dict[str, tuple[object, frozenset[int]]] = {}
-        self.glossary = Glossary(connection)
+        self.glossary, self.mentions = Glossary(connection), MentionReader(connection)
 
     def lexicon(self) -> Lexicon:
         return Lexicon(self._connection)

@@ -52,6 +52,8 @@ class Lexicon:
             "WHERE spelling >= value AND spelling < value || ?2 AND stem = key"
         )
         wanted = set(stems)
+        # A number is its own stem, and thousands of others start as it does.
+        self._inflections |= {each: [each] for each in wanted if each.isdigit()}
         missing = iter(wanted - self._inflections.keys())
         while page := {each: stem_start(each) for each in islice(missing, _STEMS_IN_A_READ)}:
             self._inflections.update({each: [] for each in page})

@@ -16,6 +16,8 @@ from ._mentions import concepts_in as concepts_in
 from ._names import MOST_NARROWER as MOST_NARROWER
 from ._names import Kind as Kind
 from ._names import Names as Names
-from ._names import holds_any as holds_any
 from ._names import names_of as names_of
+from ._phrases import phrases_beside as phrases_beside
+from ._phrases import phrases_in as phrases_in
+from ._phrases import phrases_version as phrases_version
 from ._spellings import Spellings as Spellings

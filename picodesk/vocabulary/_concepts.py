@@ -25,6 +25,8 @@ class Concept(NamedTuple):
     abbreviations: list[str]
     # Kinds of it, members of it if it is a class of drugs, and products that contain it.
     narrower: list[int]
+    # Each way of writing its names, in small letters, and its brands: with the number of that phrase.
+    searched: dict[str, int]
 
 
 def name_key(words: Sequence[str], spelled: Spellings) -> str:

@@ -4,8 +4,8 @@ import lzma
 import pytest
 
 from picodesk.lab.vocabulary._building import build_vocabulary
-from picodesk.text import spellings
-from picodesk.vocabulary import Vocabulary, concept_mentions, concept_name, concepts_in, shipped
+from picodesk.text import spellings, stem
+from picodesk.vocabulary import Vocabulary, concept_mentions, concept_name, concepts_in, phrases_in, shipped
 
 
 def under(term):
@@ -95,6 +95,13 @@ def test_the_lab_builds_from_a_folder(tmp_path):
     (tmp_path / "spelling_pairs.csv").write_text("british,us,sense_dependent\n")
     build_vocabulary(tmp_path, tmp_path / "built.gz")
     built = Vocabulary(tmp_path / "built.gz")
-    assert list(built.under(built.named(["calming", "drugs"]))) == [
-        (["Calmazine"], ["Serenix", "Placido"], [], [])
-    ]
+    [drug] = built.under(built.named(["calming", "drugs"]))
+    assert (drug.names, drug.brands) == (["Calmazine"], ["Serenix", "Placido"])
+    assert list(drug.searched) == ["calmazine", "Serenix", "Placido"]
+
+
+def test_the_shipped_phrases_are_the_stems_of_the_names():
+    """If this fails, the stemmer has changed: build the vocabulary again."""
+    for number in range(0, 60_000, 37):
+        for name, phrase in shipped()[number].searched.items():
+            assert phrase in phrases_in(list(map(stem, spellings(name))))

@@ -4,10 +4,11 @@ import re
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QListView
 
 from picodesk.review import Facet
+from picodesk.review._searching.searching import load_synonyms
 
 from .._browser import Browser
 from .._highlights import SYNONYMS_KEY
@@ -42,6 +43,13 @@ class SearchBox(GrowingEdit):
         self.completion.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
         self.textChanged.connect(lambda: self._pause.start())
         browser.redirected.connect(self._follow)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        session = self._browser.session
+        if not session.closed and session.preferences.get(SYNONYMS_KEY, True):
+            # Any fault will show in the search itself.
+            session.counting.ask("synonyms", partial(load_synonyms, session.review), _ignore, _ignore)
 
     def _search(self) -> None:
         self._pause.stop()
@@ -108,6 +116,10 @@ class SearchBox(GrowingEdit):
             super().keyPressEvent(event)
             if self.text() != before:
                 self._look_for_completions()
+
+
+def _ignore(_: object) -> None:
+    pass
 
 
 def _names(facet: Facet) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from picodesk.query import QueryError, search_hits
 from picodesk.review import Facets, Review, listing, parse_search
-from picodesk.vocabulary import shipped
+from picodesk.review._searching.searching import load_synonyms
 
 _PAGE = 50
 QUERIES = (
@@ -87,7 +87,7 @@ def measure(review: Review, clock: Callable[[], float], *, synonyms: bool = Fals
         return Timing(what, 1000 * (clock() - start))
 
     facets, first_page = Facets(review), partial(_first_page, review, synonyms)
-    loading = {"Loading the vocabulary, once": [timed("", shipped)]} if synonyms else {}
+    loading = {"Loading the synonyms, once": [timed("", partial(load_synonyms, review))]} if synonyms else {}
     return loading | {
         "First page and count": [timed(query, partial(first_page, query)) for query in QUERIES],
         "The same, at each key press": [timed(q, partial(first_page, q)) for q in _while_typing()],

@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
-from picodesk.text import singular, spellings
+from picodesk.text import STOP_WORDS, singular, spellings
 
 from ._drafts import Draft
 
 _SHORTEST_BRAND = 4
+_BESIDE_NUMBERS = STOP_WORDS | {"alpha", "beta", "ci", "mg", "ml", "mm", "sd"}
 
 
 def _plain(text: str) -> str:
@@ -40,6 +41,12 @@ class _Concepts:
                 draft.narrower[draft.narrower.index(other)] = kept
 
 
+def _is_distinctive(brand: str) -> bool:
+    """The laboratory code "AT 10" would be found in "at 10 weeks", and "P-23" in a page number."""
+    words = [word for word in spellings(brand) if word not in _BESIDE_NUMBERS and len(word) > 1]
+    return len(brand) >= _SHORTEST_BRAND and any(word.isalpha() or len(word) > 3 for word in words)
+
+
 def correct(drafts: list[Draft], corrections: dict[str, Any]) -> None:
     concepts = _Concepts(drafts)
     for name, others in corrections["synonyms"].items():
@@ -64,4 +71,4 @@ def correct(drafts: list[Draft], corrections: dict[str, Any]) -> None:
     for draft in drafts:
         draft.ways_in += [term for term in draft.names + draft.brands if _plain(term) in typed_only]
         draft.names = [name for name in draft.names if _plain(name) not in unsafe]
-        draft.brands = [b for b in draft.brands if _plain(b) not in unsafe and len(b) >= _SHORTEST_BRAND]
+        draft.brands = [b for b in draft.brands if _plain(b) not in unsafe and _is_distinctive(b)]

@@ -4,11 +4,20 @@ import gzip
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from picodesk.domain import replacing
-from picodesk.text import STOP_WORDS, spellings
-from picodesk.vocabulary import Concept, Spellings, is_abbreviation, name_key, short_key
+from picodesk.text import STOP_WORDS, spellings, stem
+from picodesk.vocabulary import (
+    Concept,
+    Spellings,
+    is_abbreviation,
+    name_key,
+    phrases_beside,
+    respaced,
+    short_key,
+)
 
 # Longer names are chemical formulas.
 _MOST_WORDS = 9
@@ -56,7 +65,7 @@ def write(drafts: Sequence[Draft], pairs: Sequence[Sequence[str]], path: Path) -
         names = _distinct(draft.names, spelled)
         brands = _distinct(names + draft.brands, spelled)[len(names) :]
         abbreviations = list({short_key(short): short for short in draft.abbreviations}.values())
-        concepts.append(Concept(names, brands, abbreviations, narrower))
+        concepts.append(Concept(names, brands, abbreviations, narrower, {}))
         for term in draft.terms():
             if term in draft.abbreviations or (_is_short_form(term) and term not in draft.brands):
                 shorts.add((short_key(term), number))
@@ -65,12 +74,35 @@ def write(drafts: Sequence[Draft], pairs: Sequence[Sequence[str]], path: Path) -
     by_short: dict[str, list[int]] = {}
     for short, number in sorted(shorts):
         by_short.setdefault(short, []).append(number)
+    stems = {
+        label: " ".join(map(stem, spellings(label))) for c in concepts for label in _searched(c, spelled)
+    }
+    phrases = {phrase: number for number, phrase in enumerate(sorted(set(stems.values())))}
+    for concept in concepts:
+        concept.searched.update({label: phrases[stems[label]] for label in _searched(concept, spelled)})
+    _write_lines(phrases_beside(path), phrases)
     in_order = sorted(keys)
     lines = [pairs, by_short, [key for key, _ in in_order], [number for _, number in in_order], *concepts]
-    with replacing(path) as draft_file:
-        text = "\n".join(json.dumps(line, separators=(",", ":"), ensure_ascii=False) for line in lines)
-        draft_file.write_bytes(gzip.compress(text.encode(), mtime=0))
+    _write_lines(path, (json.dumps(line, separators=(",", ":"), ensure_ascii=False) for line in lines))
     return len(concepts), len(keys) + len(shorts)
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as draft_file:
+        draft_file.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+
+
+def _searched(concept: Concept, spelled: Spellings) -> list[str]:
+    """Each name, also as the British spell it, and with two words joined if it has no more."""
+    labels = []
+    for name in concept.names:
+        words = tuple(spellings(name))
+        _, *others = product(*((word, *spelled.listed(word)) for word in words))
+        joined = (
+            form for each in (words, *others) if len(each) == 2 for form in respaced(each) if len(form) == 1
+        )
+        labels += [name.lower(), *map(" ".join, (*others, *joined))]
+    return [label for label in labels + concept.brands if spellings(label)]
 
 
 def _distinct(names: Iterable[str], spelled: Spellings) -> list[str]:

@@ -1,12 +1,12 @@
 """Adds to each term of a search its other names that the library holds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from picodesk.query import ANYWHERE, And, Node, Not, Or, Property, Text, Words, as_typed
 from picodesk.text import stem
-from picodesk.vocabulary import MOST_NARROWER, Kind, holds_any
+from picodesk.vocabulary import MOST_NARROWER, Kind
 
 from .._state.review import Review
 from .matching import OWN_TEXT, highlight_terms
@@ -97,7 +97,15 @@ class Expander:
         return [_leaf(found.variant, fields) for found in self._shown(words, fields)]
 
     def _near(self, leaf: Text) -> Iterator[Text]:
-        sides = [[_as_it_is(words), *self._shown(words, leaf.fields)] for words in leaf.phrases]
+        others = [self._shown(words, leaf.fields) for words in leaf.phrases]
+        if not any(others):
+            return
+        # Knowing where each side is as typed rules out most pairs.
+        typed = (_as_it_is(words).variant for words in leaf.phrases)
+        sides = [
+            [_Found(each, self._references(each, leaf.fields)), *rest]
+            for each, rest in zip(typed, others, strict=True)
+        ]
         for variants in self._combined(sides, " NEAR ".join(map(as_typed, leaf.phrases))):
             phrases = tuple(variant.words for variant in variants)
             # In a chain, the words of the terms in the middle count towards the distance.
@@ -132,16 +140,19 @@ class Expander:
         if not self._tries_left:
             self._cut_at(text)
             return [], ()
-        entry = self.thesaurus.entry(words)
+        entry = self.thesaurus.entry(words, OWN_TEXT if fields == ANYWHERE else fields)
         if entry.is_cut:
             cut = f"“{text}” has over {MOST_NARROWER:,} narrower terms. Only the nearest were added."
             self.cuts[cut] = None
         variants = _needed(entry.variants, words)
         if all(word.ending is None for word in words):
-            names = [words, *(each.words for each in variants if each.label not in dropped)]
+            names = [_as_it_is(words).variant, *(each for each in variants if each.label not in dropped)]
             # Where the abstract is searched, a long form that it gives is found in any case.
-            shorts = self.thesaurus.abbreviations(names, entry.abbreviations, inner="abstract" not in fields)
-            variants += _needed(shorts, words, beside=names)
+            shorts = self.thesaurus.abbreviations(names, entry, inner="abstract" not in fields)
+            if set(fields) >= set(OWN_TEXT):
+                # That is where the abbreviations were found, so there is no need to look for them.
+                self.known |= {_leaf(each, fields): self._unique & (each.only or set()) for each in shorts}
+            variants += _needed(shorts, words, beside=[each.words for each in names])
         found = self._occurring(variants, fields, text)
         if len(words) > 1 and self.thesaurus.longest_name(words) < len(words):
             by_parts = _needed(list(self._by_parts(words, fields)), words, [each.words for each in variants])
@@ -169,16 +180,24 @@ class Expander:
                 for so_far in combined
                 for choice in choices
             )
-            combined = list(islice((each for each in longer if each.ids != set()), self._tries_left + 2))
-            if len(combined) > self._tries_left + 1:
+            combined = list(islice((each for each in longer if each.ids != set()), self._tries_left + 1))
+            if len(combined) > self._tries_left:
                 self._cut_at(text)
-        return [each.variants for each in combined[1 : self._tries_left + 1]]
+        typed = tuple(choices[0].variant for choices in parts)
+        return [each.variants for each in combined if each.variants != typed]
 
     def _occurring(self, variants: Sequence[Variant], fields: Fields, text: str) -> list[_Found]:
         if len(variants) > self._tries_left:
             self._cut_at(text)
-        tried = [_Found(each, self._matches(_leaf(each, fields))) for each in variants[: self._tries_left]]
+        tried = [_Found(each, self._references(each, fields)) for each in variants[: self._tries_left]]
         return [each for each in tried if each.ids]
+
+    def _references(self, variant: Variant, fields: Fields) -> set[int]:
+        """The full-text index is asked only what is not known without it."""
+        leaf, mentions = _leaf(variant, fields), self.thesaurus.mentions
+        if variant.phrase is not None and mentions.covers(leaf.fields):
+            self.known[leaf] = self._unique.intersection(mentions.references(variant.phrase, leaf.fields))
+        return self._matches(leaf)
 
     def _matches(self, leaf: Text) -> set[int]:
         self._tries_left = max(0, self._tries_left - 1)
@@ -232,7 +251,15 @@ def _needed(variants: Sequence[Variant], typed: Words, beside: Iterable[Words] =
         if inflected not in present:
             fresh.setdefault((key(variant.words), variant.only), variant)
     present |= {words for words, only in fresh if only is None}
-    return [variant for (words, _), variant in fresh.items() if not holds_any(words, present)]
+    return [variant for (words, _), variant in fresh.items() if not _holds_any(words, present)]
+
+
+def _holds_any(words: tuple[str, ...], shorter: Container[tuple[str, ...]]) -> bool:
+    return any(
+        words[start : start + length] in shorter
+        for length in range(1, len(words))
+        for start in range(len(words) - length + 1)
+    )
 
 
 def _counted(found: Sequence[_Found], dropped: set[str]) -> tuple[Added, ...]:

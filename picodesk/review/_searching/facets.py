@@ -19,6 +19,7 @@ from .thesaurus import Meaning, Thesaurus
 _PAGE = 500
 # This many times as many terms as there are rows are grouped into concepts.
 _GROUPED = 6
+_CONCEPTS_KEPT = 300
 _READ_BEFORE_COMPLETING = 1000
 _COMPLETED_FROM = 30_000
 _FIELD_NUMBERS = {field: number for number, field in enumerate(SPAN_FIELDS)}
@@ -44,6 +45,9 @@ class Facets:
         self._last_entry = 0
         self._commonest: dict[str, dict[int, int]] = {}
         self._commonest_among: tuple[int, ...] = ()
+        # What each concept's search finds in the whole library, and what that depends on.
+        self._concepts: dict[str, tuple[set[int], tuple[str, ...]]] = {}
+        self._concepts_given: object = None
 
     def catch_up(self, at_most: int | None = None) -> bool:
         """Reads the latest taggings. Returns whether there may be more."""
@@ -115,9 +119,16 @@ class Facets:
         tree = parse_search(query)
         if not synonyms:
             return self._review.file.index.matching(cast(Text, tree), ids), ()
-        search = answer(self._review, tree, synonyms=True)
-        also = (each.label for term in search.terms for each in term.added if not each.is_dropped)
-        return search.ids & ids, tuple(also)
+        review = self._review
+        given = review.ledger.groups.unique, review.settings, review.file.index.mentions.latest()
+        if given != self._concepts_given or len(self._concepts) > _CONCEPTS_KEPT:
+            self._concepts, self._concepts_given = {}, given
+        if query not in self._concepts:
+            search = answer(review, tree, synonyms=True)
+            also = (each.label for term in search.terms for each in term.added if not each.is_dropped)
+            self._concepts[query] = search.ids, tuple(also)
+        found, others = self._concepts[query]
+        return found & ids, others
 
 
 class _Mentions:

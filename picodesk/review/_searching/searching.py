@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from picodesk.query import Node, Text, leaves, printed
-from picodesk.vocabulary import Kind
+from picodesk.vocabulary import Kind, shipped
 
 from .._state.review import Review
 from .expanding import Expander, Term
@@ -56,3 +56,9 @@ def highlights_with_synonyms(review: Review) -> list[Node]:
     """The reviewer's terms for including, and those for excluding."""
     terms = (highlight_terms(review.settings, which) for which in ("include-term", "exclude-term"))
     return [Expander(review).expand(tree) for tree in terms]
+
+
+def load_synonyms(review: Review) -> None:
+    """So that the first search need not wait for it."""
+    shipped()
+    review.file.index.mentions.latest()

@@ -1,12 +1,14 @@
 """What else a term is called: by the shipped vocabulary, by the reviewer, and by the library's own texts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from picodesk.query import TRUNCATED, Text, Word, Words, query_words
 from picodesk.store._glossary import Definition
+from picodesk.store._lexicon import LONG_FORM
 from picodesk.text import STOP_WORDS, is_same_noun, singular, spelling, spellings, stem
 from picodesk.vocabulary import Kind, Names, names_of, respaced, respelled, shipped, short_key
 
@@ -32,14 +34,17 @@ class Variant(NamedTuple):
     kind: Kind
     # With an abbreviation in it, the references in which that has this meaning.
     only: frozenset[int] | None = None
+    # Its number among the vocabulary's phrases, if its words are matched as that is.
+    phrase: int | None = None
 
 
 class Entry(NamedTuple):
-    """The nearest names come first. Only those whose every word is somewhere in the library are given."""
+    """The nearest names come first. Those that the library cannot hold are left out."""
 
     variants: list[Variant]
     # MeSH's abbreviations for it, each a `short_key`.
     abbreviations: frozenset[str] = frozenset()
+    has_narrower: bool = False
     is_cut: bool = False
     # Of an abbreviation with no one meaning here: each long form, and how many references give it.
     senses: tuple[tuple[str, int], ...] = ()
@@ -55,15 +60,6 @@ def meaning_of(words: tuple[str, ...]) -> Meaning:
     return next(iter(shipped().named(words)), shipped().key(words))
 
 
-def _as_nouns(name: tuple[str, ...], inflections: Mapping[str, list[str]]) -> list[Words]:
-    """A lone name is matched letter for letter where its stem would find more: "aging" is not "age"."""
-    found = inflections[stem(name[0])] if len(name) == 1 else []
-    nouns = [word for word in found if is_same_noun(name[0], word)]
-    return (
-        [_inflected(name)] if nouns == found else [(Word(word, "", word, is_exact=True),) for word in nouns]
-    )
-
-
 def _inflected(spelled: Iterable[str]) -> Words:
     return tuple(Word(stem(word), None, word) for word in spelled)
 
@@ -74,7 +70,7 @@ class Thesaurus:
     def __init__(self, review: Review) -> None:
         self._index, self._own = review.file.index, review.settings.synonyms
         self._unique = review.ledger.groups.unique
-        self.lexicon = self._index.lexicon()
+        self.lexicon, self.mentions = self._index.lexicon(), self._index.mentions.latest()
         self._long_forms: dict[Word, set[str]] = {}
 
     @cached_property
@@ -105,7 +101,7 @@ class Thesaurus:
             or bool(self._present([Variant("", _inflected(form), Kind.SPELLING) for form in joined]))
         )
 
-    def entry(self, words: Words) -> Entry:
+    def entry(self, words: Words, fields: Sequence[str]) -> Entry:
         if not (spelled := plain(words)):
             return Entry(self._present(self._respellings_of_start(words)))
         variants = list(_forms(spelled, Kind.SPELLING))
@@ -117,16 +113,42 @@ class Thesaurus:
         meant += filter(None, (plain(each.words) for each in own))
         numbers = tuple(dict.fromkeys(number for each in meant for number in shipped().named(each)))
         names = names_of(numbers) if numbers else Names()
-        variants += own + self._present_names(names)
-        found = {each.words for each in variants}
-        variants += [m for _, group in self._groups if any(m.words in found for m in group) for m in group]
-        return Entry(self._present(variants), names.abbreviations, names.is_cut, senses)
+        variants += own
+        narrower = {name.lower() for name, _ in names.narrower} if self._groups else set()
+        variants += [
+            m for _, group in self._groups if any(m.label.lower() in narrower for m in group) for m in group
+        ]
+        variants = self._present(variants) + self._present_names(names, fields)
+        return Entry(variants, names.abbreviations, bool(names.narrower), names.is_cut, senses)
 
-    def _present_names(self, names: Names) -> list[Variant]:
+    def _occurring(self, phrases: Sequence[int], fields: Sequence[str]) -> list[bool]:
+        """Where the index has not noted its mentions, any of them may."""
+        if phrases and self.mentions.covers(fields):
+            return self.mentions.occurring(phrases, fields)
+        return [True] * len(phrases)
+
+    def _present_names(self, names: Names, fields: Sequence[str]) -> list[Variant]:
         """A concept can have thousands, so most are dropped before any more is done with them."""
-        known = self.lexicon.inflections({stem(word) for name in names.names for word in name.words})
-        present = (name for name in names.names if all(known[stem(word)] for word in name.words))
-        return [Variant(n.label, words, n.kind) for n in present for words in _as_nouns(n.words, known)]
+        pairs = names.own + names.narrower
+        # A name outside these fields can still give its meaning to an abbreviation inside them.
+        occurring = self._occurring([phrase for _, phrase in pairs], [*fields, LONG_FORM])
+        present = [
+            (at, *pairs[at], tuple(spellings(pairs[at][0]))) for at in compress(range(len(pairs)), occurring)
+        ]
+        known = self.lexicon.inflections(stem(words[0]) for *_, words in present if len(words) == 1)
+        variants = []
+        for at, label, phrase, words in present:
+            kind = (
+                Kind.BRAND if not label.islower() else Kind.SYNONYM if at < len(names.own) else Kind.NARROWER
+            )
+            inflections = known[stem(words[0])] if len(words) == 1 else []
+            nouns = [word for word in inflections if is_same_noun(words[0], word)]
+            if nouns == inflections:
+                variants.append(Variant(label, _inflected(words), kind, phrase=phrase))
+            else:
+                # Matched letter for letter, where the stem would find more: "aging" is not "age".
+                variants += [Variant(label, (Word(noun, "", noun, is_exact=True),), kind) for noun in nouns]
+        return variants
 
     def _present(self, variants: Sequence[Variant]) -> list[Variant]:
         known = self.lexicon.inflections(w.text for each in variants for w in each.words if w.ending is None)
@@ -158,18 +180,24 @@ class Thesaurus:
         anyhow = self._index.matching(Text(OWN_TEXT, (words,)), set(self._unique), self.lexicon)
         return len(anyhow & in_capitals) >= _MOSTLY * len(anyhow)
 
-    def abbreviations(self, names: Sequence[Words], listed: frozenset[str], *, inner: bool) -> list[Variant]:
+    def abbreviations(self, names: Sequence[Variant], entry: Entry, *, inner: bool) -> list[Variant]:
         """Those that stand for one of the names or for a kind of it, as HRQoL does for "quality of life".
 
         With `inner`, also those that only hold a name, as PID ("pain intensity difference") holds "pain",
         but only where they are defined.
         """
-        sought = [name for name in names if len(name) > 1 or name[0].typed.lower() not in STOP_WORDS]
-        endings = {tuple(stem(spelling(word.typed)) for word in name) for name in sought}
-        defining: dict[str, set[int]] = {short: set() for short in sorted(listed)}
+        phrases = [name.phrase for name in names if name.phrase is not None]
+        absent = set(phrases).difference(compress(phrases, self._occurring(phrases, [LONG_FORM])))
+        sought = [name.words for name in names if name.phrase not in absent and _can_be_long(name.label)]
+        stems = {tuple(stem(spelling(word.typed)) for word in name) for name in sought}
+        # Hundreds of long forms end in a word like "group" or "trial".
+        has_kinds = entry.has_narrower or len(names[0].words) > 1
+        defining: dict[str, set[int]] = {short: set() for short in sorted(entry.abbreviations)}
         holding: dict[str, set[int]] = {}
-        for short, long, ids in self._index.glossary.holding(sought, self.lexicon):
-            if not endings.isdisjoint(_endings(long)):
+        for short, long, ids in self._index.glossary.holding(
+            sought, self.lexicon, first=not (has_kinds or inner)
+        ):
+            if not stems.isdisjoint(_endings(long)[: None if has_kinds else 1]):
                 defining.setdefault(short, set()).update(ids)
             elif inner:
                 holding.setdefault(short, set()).update(ids)
@@ -178,20 +206,26 @@ class Thesaurus:
             is_attested = ours * _USES_FOR_A_DEFINITION >= len(undefined_in) and (
                 len(short) > 2 or ours >= _DEFINITIONS_OF_TWO_LETTERS
             )
-            if ours >= _MOSTLY * definitions and (short in listed or is_attested):
+            if ours >= _MOSTLY * definitions and (short in entry.abbreviations or is_attested):
                 defining[short].update(undefined_in)
-        variants = []
+        singulars, plurals = [], []
         for short in defining | holding:
             if only := frozenset(defining.get(short, set()) | holding.get(short, set())):
                 label = short.replace(" ", "").upper()
-                variants += [Variant(label, each, Kind.ABBREVIATION, only) for each in _with_plural(short)]
-        return self._present(variants)
+                first, *more = (Variant(label, each, Kind.ABBREVIATION, only) for each in _with_plural(short))
+                singulars.append(first)
+                plurals += more
+        return singulars + self._present(plurals)
 
     def meaning(self, term: str) -> Meaning:
         """The same for all the forms of one concept."""
         spelled = self._long_form(_inflected(spellings(term)))[0] or tuple(spellings(term))
         meaning = meaning_of(spelled)
         return next((min(its, key=str) for its, _ in self._groups if meaning in its), meaning)
+
+
+def _can_be_long(name: str) -> bool:
+    return sum(map(str.isalpha, name)) > 2 and name.lower() not in STOP_WORDS
 
 
 def _forms(spelled: tuple[str, ...], kind: Kind) -> Iterator[Variant]:
