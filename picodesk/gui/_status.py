@@ -5,9 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from picodesk.review import KEPT, SCREENED, Advice, State, TaggingStep, can_learn, until_rerank
+from picodesk.review import KEPT, Advice, State, TaggingStep, can_learn, until_rerank
 from picodesk.review._state.standing import UNSCREENED
+from picodesk.review._state.update import update_of
+from picodesk.review._stopping.steps import tally
 
+from . import _forecast
 from ._kit.widgets import button, counted, label, row, set_role, show_text, tooltip
 from ._session import Session
 
@@ -35,6 +38,9 @@ class StatusStrip(QFrame):
         self.pause = button("Pause", self.toggle_tagging, "link", "Pause or resume tagging")
         self.rerank = button("", session.background.rerank, "link", "Rerank now (R)")
         self.advice = button("", show_progress, "link")
+        self.forecast = label(role="muted", wrap=False)
+        # It gives way before the window would have to grow.
+        self.forecast.setMinimumWidth(1)
         work = (self.job, self.job_bar, self.cancel, self.tagging, self.tagging_bar, self.pause)
         self.setLayout(
             row(
@@ -43,12 +49,13 @@ class StatusStrip(QFrame):
                 *work,
                 self.rerank,
                 self.advice,
+                self.forecast,
                 margins=(12, 2, 8, 2),
                 spacing=10,
             )
         )
         self.setMinimumHeight(self.fontMetrics().height() + 12)
-        for each in (*work, self.advice):
+        for each in (*work, self.advice, self.forecast):
             each.hide()
         self._preparing: dict[str, str] = {}
         self._step: TaggingStep | None = None
@@ -66,8 +73,8 @@ class StatusStrip(QFrame):
     def _count(self) -> None:
         review = self._session.review
         ledger = review.ledger
-        total = len(ledger.groups.unique) - ledger.counts[State.BULK]
-        counts = f"{ledger.count(SCREENED):,} of {total:,} screened · {ledger.count(KEPT):,} found"
+        total, screened, kept = tally(ledger)
+        counts = f"{screened:,} of {total:,} {'new ' * bool(update_of(ledger))}screened · {kept:,} found"
         if decided := ledger.count(KEPT) - ledger.full_texts.count(UNSCREENED):
             counts += f" · {counted(decided, 'full text')} decided"
         self.counts.setText(counts)
@@ -78,6 +85,7 @@ class StatusStrip(QFrame):
 
     def _advise(self, advice: Advice | None) -> None:
         self.advice.setVisible(bool(advice and advice.screened))
+        show_text(self.forecast, _forecast.in_brief(advice) if advice else "")
         # The announcement of advice to stop must not outlive the advice.
         if not (advice and advice.met) and self.message.toolTip() == self.advice.toolTip() != "":
             self._show_preparing()
@@ -86,6 +94,7 @@ class StatusStrip(QFrame):
                 self._announce(advice.explanation)
             self.advice.setText(advice.headline)
             self.advice.setToolTip(tooltip(advice.explanation))
+            self.forecast.setToolTip(tooltip(_forecast.in_full(advice)))
 
     def toggle_tagging(self) -> None:
         background = self._session.background

@@ -1,5 +1,7 @@
-"""Features, the logistic model, explanations, predictive words and the stopping test."""
+"""Features, the logistic model, explanations, predictive words and the stopping rules."""
 
+from ._calibration import shipped_calibration as shipped_calibration
+from ._evidence import Evidence as Evidence
 from ._explain import explain
 from ._explain import nearest as nearest
 from ._features import Features

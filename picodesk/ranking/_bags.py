@@ -63,6 +63,10 @@ class Texts:
         return counts[:, shared], pairs[shared]
 
 
+def pair_of_words(first: int, second: int) -> int:
+    return first << _SHIFT | second
+
+
 def words_of_pair(pair: int) -> tuple[int, int]:
     return divmod(pair, 1 << _SHIFT)
 

@@ -42,6 +42,11 @@ class Features:
         """Of the preset's blocks, those that are here."""
         return {name: scale for name, scale in self.preset.scales.items() if scale and name in self.blocks}
 
+    @property
+    def has_abstract(self) -> np.ndarray:
+        """The paper's presets do not know, and take it that all have."""
+        return self.blocks["Record"][:, 0] == 0 if "Record" in self.blocks else np.ones(len(self), dtype=bool)
+
     @classmethod
     def build(
         cls, references: Iterable[Reference], preset: str = "default", *, progress: Progress = no_progress

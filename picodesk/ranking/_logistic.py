@@ -1,7 +1,10 @@
 """L2 logistic regression over scaled blocks of features."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
@@ -12,11 +15,17 @@ from ._features import Features
 Weights = dict[str, np.ndarray]
 
 
-def fit(features: Features, rows: np.ndarray, kept: np.ndarray) -> tuple[Weights, float]:
-    """The weights and the intercept. `kept` is 0 for an exclude, and otherwise the include's weight."""
+class Fit(NamedTuple):
+    weights: Weights
+    intercept: float
+    # The log-odds that each kept row owes to its own decision: its dual weight times its length squared.
+    own_say: dict[int, float]
+
+
+def fit(features: Features, rows: np.ndarray, kept: np.ndarray) -> Fit:
+    """`kept` is 0 for an exclude, and otherwise the include's weight."""
     preset, scales = features.preset, features.scales
     known = sparse.hstack([_scaled(features.blocks[name][rows], scales[name]) for name in scales], "csr")
-    boost = preset.include_ratio * np.sum(kept == 0) / kept.sum() if preset.include_ratio else 1
     # The dual solver is far quicker while decisions are fewer than features.
     model = LogisticRegression(
         C=preset.cost,
@@ -27,11 +36,18 @@ def fit(features: Features, rows: np.ndarray, kept: np.ndarray) -> tuple[Weights
         max_iter=1000,
         random_state=0,
     )
+    say = preset.sample_weights(kept)
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        model.fit(known, kept > 0, sample_weight=np.where(kept > 0, boost * kept, 1))
+        model.fit(known, kept > 0, sample_weight=say)
     ends = np.cumsum([features.blocks[name].shape[1] for name in scales])
     parts = np.split(model.coef_[0].astype(np.float32), ends[:-1])
-    return {name: part * scales[name] for name, part in zip(scales, parts, strict=True)}, model.intercept_[0]
+    found, intercept = known[kept > 0], model.intercept_[0]
+    duals = preset.cost * say[kept > 0] * expit(-(found @ model.coef_[0] + intercept))
+    return Fit(
+        {name: part * scales[name] for name, part in zip(scales, parts, strict=True)},
+        intercept,
+        dict(zip(rows[kept > 0].tolist(), (duals * found.power(2).sum(axis=1)).tolist(), strict=True)),
+    )
 
 
 def _scaled(block: Block, scale: float) -> sparse.csr_array:

@@ -1,7 +1,7 @@
 """Decisions in, scores out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -29,6 +29,8 @@ class Ranking:
     weights: Mapping[str, np.ndarray]
     intercept: float = 0.0
     design_odds: np.ndarray | None = None
+    # By row, the log-odds that an include or a Maybe owes to having been learnt from.
+    own_say: Mapping[int, float] = field(default_factory=dict)
 
 
 def rank(
@@ -36,14 +38,15 @@ def rank(
 ) -> Ranking:
     """Scores every row. `seed` breaks ties, and sets the order while there is nothing to go on."""
     preset = features.preset
-    worth = {Verdict.INCLUDE: 1.0, Verdict.MAYBE: preset.maybe_weight, Verdict.EXCLUDE: 0.0}
+    worth = preset.worth
     rows = np.array(sorted(verdicts), dtype=int)
     kept = np.array([worth[verdicts[row]] for row in rows.tolist()])
     mode: Literal["criteria", "model"] = "model" if kept.any() and not kept.all() else "criteria"
     weights: Weights = {}
+    own_say: dict[int, float] = {}
     intercept = 0.0
     if mode == "model":
-        weights, intercept = fit(features, rows, kept)
+        weights, intercept, own_say = fit(features, rows, kept)
         # Not learnt: the excludes read so far were ranked high, so they would teach that typical is bad.
         if preset.typicality and "Typical title" in features.blocks:
             left = _TYPICALITY_HALF_FADED_AT / (_TYPICALITY_HALF_FADED_AT + len(rows))
@@ -62,4 +65,4 @@ def rank(
     odds = intercept + 1e-9 * noise + (0 if design_odds is None else design_odds)
     for name, part in weights.items():
         odds += features.blocks[name] @ part
-    return Ranking(expit(odds), mode, weights, intercept, design_odds)
+    return Ranking(expit(odds), mode, weights, intercept, design_odds, own_say)

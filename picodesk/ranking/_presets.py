@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from picodesk.domain import ELEMENT_NAMES, UserError
+import numpy as np
+
+from picodesk.domain import ELEMENT_NAMES, UserError, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,15 @@ class Preset:
     few_span_words: float = 0.0
     # Log-odds added at first, for each standard deviation by which a title is typical of the library.
     typicality: float = 0.0
+
+    @property
+    def worth(self) -> dict[Verdict, float]:
+        return {Verdict.INCLUDE: 1.0, Verdict.MAYBE: self.maybe_weight, Verdict.EXCLUDE: 0.0}
+
+    def sample_weights(self, worth: np.ndarray) -> np.ndarray:
+        """For decisions of this worth each."""
+        boost = self.include_ratio * np.sum(worth == 0) / worth.sum() if self.include_ratio else 1
+        return np.where(worth > 0, boost * worth, 1)
 
 
 _PAPER = {"Title": 1.0, "Text": 1.0, "Topics": 1.0}

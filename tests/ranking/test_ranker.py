@@ -220,3 +220,20 @@ def test_any_library_gets_scores(records, question):
     assert np.all((ranking.scores >= 0) & (ranking.scores <= 1))
     for row in range(len(records))[:1]:
         assert np.isfinite([odds for _, odds in explain(features, ranking, row).blocks]).all()
+
+
+@pytest.mark.parametrize("verdicts", [{}, FIRST_EIGHT])
+@pytest.mark.parametrize(
+    "stricter",
+    [
+        Criteria("Do triptans help migraines?", exclusion=("Asthma", "Migraine with a fracture")),
+        Criteria("Do triptans help migraines? No asthma inhalers"),
+        Criteria("Do triptans help migraines?", inclusion=("Not asthma",)),
+    ],
+)
+def test_an_exclusion_lowers_the_records_that_match_it_and_raises_none(features, verdicts, stricter):
+    before = rank(features, verdicts, criteria=Criteria("Do triptans help migraines?")).scores
+    change = rank(features, verdicts, criteria=stricter).scores - before
+    assert change.max() < 1e-6
+    assert change[1::4].mean() < -1e-3
+    assert abs(change[WANTED]).max() < 1e-6

@@ -5,7 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from picodesk.review import UNSCREENED, Advice, State, View, advise, draw_sample, finish, in_view
+from picodesk.review._stopping.steps import in_play
 
+from .. import _forecast
 from .._browser import Browser
 from .._kit.dialog import Dialog, tell
 from .._kit.widgets import Offer, counted, form, label, number
@@ -16,7 +18,7 @@ _USUAL_SAMPLE = 200
 
 def ask_for_sample(parent: QWidget, browser: Browser) -> None:
     session = browser.session
-    unread = session.review.ledger.count(UNSCREENED)
+    unread = len(in_play(session.review.ledger, UNSCREENED))
     if not unread:
         tell(parent, "Random sample", "Nothing is left unread to draw from.")
         return
@@ -43,12 +45,14 @@ def finish_screening(parent: QWidget, browser: Browser) -> None:
     def count_little_text(advice: Advice) -> None:
         session.lookups.ask(
             "little text",
-            lambda: len(in_view(session.review, View.LITTLE_TEXT)),
+            lambda: len(
+                in_play(session.review.ledger, UNSCREENED) & set(in_view(session.review, View.LITTLE_TEXT))
+            ),
             partial(_ask, parent, browser, advice),
         )
 
     # The advice on show may be up to a batch old, and this one goes into the report.
-    session.jobs.on_review("Running the stopping test", advise, then=count_little_text)
+    session.jobs.on_review("Checking whether you can stop", advise, then=count_little_text)
 
 
 def _ask(parent: QWidget, browser: Browser, advice: Advice, little_text: int) -> None:
@@ -65,7 +69,7 @@ def _ask(parent: QWidget, browser: Browser, advice: Advice, little_text: int) ->
             View.LITTLE_TEXT,
             "Unread title-only and registry records, which rank low for lack of text",
         ),
-        (counts[State.SKIPPED], View.SKIPPED, "Skipped and still undecided"),
+        (advice.skipped, View.SKIPPED, "Skipped and still undecided"),
         (counts[State.CONFLICT], View.CONFLICTS, "Open conflicts, which go on to full text"),
     ):
         if count:
@@ -73,7 +77,7 @@ def _ask(parent: QWidget, browser: Browser, advice: Advice, little_text: int) ->
             offers[-1].say(f"{text}: {count:,}.", "Screen these first", partial(go_to, view))
 
     def record() -> None:
-        finish(session.review)
+        finish(session.review, advice)
         report(parent, session)
 
     summary = (
@@ -88,7 +92,7 @@ def _ask(parent: QWidget, browser: Browser, advice: Advice, little_text: int) ->
         parent,
         "Finish screening",
         label(summary, "strong"),
-        label(advice.explanation),
+        label(f"{advice.explanation} {_forecast.in_full(advice)}"),
         *offers,
         label(consequence, "muted"),
         yes="Finish" if advice.met else "Finish anyway",

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from picodesk.domain import UserError
+from picodesk.domain import CALIBRATED_FOR, UserError
+from picodesk.review._stopping.advice import CALIBRATED, STRICT
 
 from .._kit.dialog import Dialog, choose_folder
 from .._kit.widgets import (
@@ -84,22 +85,39 @@ def _percentage(name: str, share: float) -> QDoubleSpinBox:
 def edit_ranking(parent: QWidget, session: Session) -> None:
     settings = session.review.settings
     batch = number("Rerank after every", settings.batch_size, 1, 100, " decisions")
-    target = _percentage("Recall target", settings.recall_target)
-    confidence = _percentage("Confidence", settings.confidence)
+    rules = {
+        f"{CALIBRATED} {at}": f"Calibrated: {recall:.0%} recall, {confidence:.0%} confidence"
+        for at, (recall, confidence) in enumerate(CALIBRATED_FOR)
+    } | {STRICT: "Strict test: any recall and confidence"}
+    given = settings.recall_target, settings.confidence
+    is_calibrated = settings.stopping_rule == CALIBRATED and given in CALIBRATED_FOR
+    chosen = list(rules)[CALIBRATED_FOR.index(given)] if is_calibrated else STRICT
+    rule = choice("Stopping rule", rules, chosen)
+    boxes = _percentage("Recall target", given[0]), _percentage("Confidence", given[1])
+
+    def follow_rule() -> None:
+        fixed = CALIBRATED_FOR[rule.currentIndex()] if rule.currentData() != STRICT else ()
+        for at, box in enumerate(boxes):
+            box.setEnabled(not fixed)
+            box.setValue(100 * fixed[at] if fixed else box.value())
 
     def save() -> None:
         session.review.configure(
             batch_size=batch.value(),
-            recall_target=round(target.value() / 100, 3),
-            confidence=round(confidence.value() / 100, 3),
+            stopping_rule=STRICT if rule.currentData() == STRICT else CALIBRATED,
+            recall_target=round(boxes[0].value() / 100, 3),
+            confidence=round(boxes[1].value() / 100, 3),
         )
 
+    rule.currentIndexChanged.connect(follow_rule)
+    follow_rule()
     about = (
         "You are advised to stop once you have, with this confidence, found this share of all the includes. "
-        "Choose both before you screen: the report states them."
+        "The calibrated rule stops sooner, and rests on simulated reviews. The strict test is a statistical "
+        "test of your own decisions. Choose before you screen: the report names the rule."
     )
-    content = (form(batch, target, confidence), label(about, "muted"))
-    Dialog(parent, "Reranking and stopping", *content, yes="Save", then=save)
+    content = (form(batch, rule, *boxes), label(about, "muted"))
+    Dialog(parent, "Reranking and stopping", *content, yes="Save", then=save, width=540)
 
 
 def edit_preferences(parent: QWidget, session: Session) -> None:

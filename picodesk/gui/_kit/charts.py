@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from .theme import colours
 
 _ALIGN = Qt.AlignmentFlag
+_TINT = 45
 Points = Sequence[tuple[float, float]]
 
 
@@ -22,6 +23,8 @@ class Series(NamedTuple):
     dashed: bool = False
     # With a width, each point is the top left corner of a bar.
     bar_width: float = 0.0
+    # The points are the outline of a tinted area.
+    filled: bool = False
 
 
 def _ticks(top: float, whole: bool) -> list[float]:
@@ -88,7 +91,7 @@ class Chart(QWidget):
             for series in self.series:
                 self._paint_series(painter, series)
             for series in reversed([each for each in self.series if each.name]):
-                text = f"{'┅' if series.dashed else '━'} {series.name}"
+                text = f"{'■' if series.filled else '┅' if series.dashed else '━'} {series.name}"
                 painter.setPen(QColor(getattr(theme, series.colour)))
                 painter.drawText(legend, _ALIGN.AlignRight, text)
                 legend.setRight(legend.right() - painter.fontMetrics().horizontalAdvance(text) - 12)
@@ -112,6 +115,11 @@ class Chart(QWidget):
             for x, y in series.points:
                 bar = QRectF(self._place(x, y, area), self._place(x + series.bar_width, 0, area))
                 painter.fillRect(bar.adjusted(0, 0, -min(bar.width() * 0.15, 2), 0), colour)
+        elif series.filled:
+            colour.setAlpha(_TINT)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            painter.drawPolygon([self._place(x, y, area) for x, y in series.points])
         else:
             style = Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine
             painter.setPen(QPen(colour, 1.2 if series.dashed else 2, style))

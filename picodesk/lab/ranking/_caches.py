@@ -24,14 +24,22 @@ def cache_file(kind: str, key: Iterable[object]) -> Path:
     return folder / f"{hashlib.sha256(json.dumps(list(key)).encode()).hexdigest()[:32]}.{kind}"
 
 
+def tagger_digests(model: Path | None) -> dict[str, str]:
+    files = (
+        f for f in sorted((model or RESOURCES / "tagger").glob("*")) if f.is_file() and f.suffix != ".md"
+    )
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+
+
 def cached_tags(collection: Collection, model: Path | None) -> Tags:
     texts = [(reference.title, reference.abstract) for reference in collection.references]
-    files = sorted((model or RESOURCES / "tagger").glob("*"))
-    weights = [hashlib.sha256(f.read_bytes()).hexdigest() for f in files if f.is_file() and f.suffix != ".md"]
-    path = cache_file("tags.json", [weights, texts])
+    path = cache_file("tags.json", [list(tagger_digests(model).values()), texts])
     with suppress(OSError, ValueError):
         return [
-            [Span(field, start, end, Element(element), kind) for field, start, end, element, kind in spans]
+            [
+                Span(field, start, end, Element(element), kind)
+                for field, start, end, element, kind, *_ in spans
+            ]
             for spans in json.loads(path.read_bytes())
         ]
     from picodesk.tagger import Tagger

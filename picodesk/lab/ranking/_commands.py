@@ -123,17 +123,50 @@ def holdout(
 def criteria(
     files: Files,
     label: Labels,
-    topics: Annotated[Path, typer.Option(help="A CSV with each file's name as topic, and its title.")],
+    topics: Annotated[
+        Path,
+        typer.Option(help="A CSV with each file's name as topic, and its title; or JSON as for calibrate."),
+    ],
     runs: Runs = 5,
     seed: Seed = 0,
     jobs: Jobs = None,
     tagger: TaggerFolder = None,
 ) -> None:
-    """Measure the gain from giving each review's title as its question."""
-    from ._guidance import print_warm_start, read_questions
+    """Measure the gain from giving each review's question, and then its full criteria."""
+    from ._guidance import print_warm_start, read_protocols
 
     with _study(files, label, runs, seed, jobs, tagger) as (simulation, collections):
-        print_warm_start(simulation, collections, read_questions(topics, collections))
+        print_warm_start(simulation, collections, read_protocols(topics, collections))
+
+
+@app.command()
+def calibrate(
+    files: Files,
+    label: Labels,
+    other_label: Annotated[
+        list[str] | None,
+        typer.Option(help="As --label, for the other stage's decisions where a file has them."),
+    ] = None,
+    criteria: Annotated[
+        Path | None,
+        typer.Option(help="JSON with a question and criteria for each FOLDER/NAME that has them."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Write here, and leave the shipped rule as it is.")] = None,
+    runs: Runs = 20,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    tagger: TaggerFolder = None,
+) -> None:
+    """Learn the calibrated stopping rule again, and check it on each review with that review left out."""
+    from picodesk.ranking._calibration import CALIBRATION_FILE
+
+    from . import _calibrate
+    from ._traces import read_criteria
+
+    check_outputs(None, out or CALIBRATION_FILE)
+    protocols = read_criteria(criteria) if criteria else {}
+    with _study(files, label, runs, seed, jobs, tagger) as study:
+        _calibrate.calibrate(*study, other_label or [], protocols, out or CALIBRATION_FILE)
 
 
 @app.command()

@@ -22,10 +22,10 @@ def measure(found: np.ndarray) -> dict[str, float]:
     }
 
 
-def measure_stopping(found: np.ndarray, target: float, confidence: float) -> dict[str, float]:
-    """The outcome of stopping after the first batch at which the test allows it."""
+def strict_stop(found: np.ndarray, target: float, confidence: float) -> int:
+    """The records read by the end of the first batch at which the strict test allows a stop, or all."""
     totals = np.cumsum(found)
-    stop = next(
+    return next(
         (
             screened
             for screened in range(BATCH, len(found), BATCH)
@@ -34,7 +34,10 @@ def measure_stopping(found: np.ndarray, target: float, confidence: float) -> dic
         ),
         len(found),
     )
-    recall = float(totals[stop - 1] / totals[-1])
+
+
+def measure_stop(found: np.ndarray, stop: int, target: float) -> dict[str, float]:
+    recall = float(found[:stop].sum() / found.sum())
     return {
         "stopped_at": stop,
         "recall_at_stop": recall,

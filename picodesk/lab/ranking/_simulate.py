@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from picodesk.domain import Criteria, UserError
+from picodesk.domain import UserError
 
 from ._options import Jobs, Labels, Plot, Runs, Seed, TaggerFolder, check_outputs
 
@@ -33,15 +33,15 @@ def simulate(
     runs: Runs = 10,
     seed: Seed = 0,
     criteria: Annotated[
-        str, typer.Option(help="The review's question, which orders the first batches.")
+        str, typer.Option(help="The review's question, and on the lines below it any eligibility criteria.")
     ] = "",
     orders: Annotated[Path | None, typer.Option(help="Write each run's order to this .jsonl file.")] = None,
     plot: Plot = None,
     to_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object in place of tables.")
     ] = False,
-    recall: Annotated[float, typer.Option(min=0.5, max=1, help="The stopping test's target.")] = 0.95,
-    confidence: Annotated[float, typer.Option(min=0.5, max=1, help="The stopping test's confidence.")] = 0.95,
+    recall: Annotated[float, typer.Option(min=0.5, max=1, help="The stopping rules' target.")] = 0.95,
+    confidence: Annotated[float, typer.Option(min=0.5, max=1, help="The stopping rules' confidence.")] = 0.95,
     jobs: Jobs = None,
     tagger: TaggerFolder = None,
 ) -> None:
@@ -52,23 +52,22 @@ def simulate(
     if orders and orders.resolve() in [Path(file).resolve() for file in files]:
         raise UserError(f"--orders would overwrite {orders}, which is being read. Choose another name.")
 
+    from picodesk.criteria import split_protocol
+
     from ._collections import read_collections
-    from ._measures import measure_stopping
     from ._simulation import simulator
     from ._summaries import as_json, plot_recall, print_results, write_orders
     from ._terminal import tracked
 
+    given = split_protocol(criteria)
+    stopping = (recall, confidence) if protocol == Protocol.FEEDBACK else None
     collections = read_collections(map(Path, files), label)
     with simulator(runs, seed, jobs, tagger) as simulation:
         prepared = zip(collections, simulation.features(collections, preset), strict=True)
         results = [
-            simulation.run(collection, features, protocol, criteria=Criteria(question=criteria))
+            simulation.run(collection, features, protocol, criteria=given, stopping=stopping)
             for collection, features in tracked(prepared, "Simulating", len(collections))
         ]
-    if protocol == Protocol.FEEDBACK:
-        for result in results:
-            for measures, found in zip(result.measures, result.found(), strict=True):
-                measures.update(measure_stopping(found, recall, confidence))
     if to_json:
         print(json.dumps({"preset": preset, "protocol": protocol, "seed": seed, **as_json(results)}))
     else:

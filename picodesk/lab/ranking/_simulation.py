@@ -14,13 +14,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from picodesk._processes import exit_with_parent
-from picodesk.domain import ELEMENT_NAMES, Criteria, UserError, Verdict
+from picodesk.domain import CALIBRATED_FOR, ELEMENT_NAMES, Criteria, UserError, Verdict
 from picodesk.ranking import PRESETS, Features, Preset
 
 from ._caches import cached_features, cached_tags
 from ._collections import Collection
-from ._measures import measure
-from ._protocols import PROTOCOLS
+from ._measures import measure, measure_stop, strict_stop
+from ._protocols import PROTOCOLS, Script
 from ._terminal import tracked
 
 _NO_CRITERIA = Criteria()
@@ -32,6 +32,8 @@ class Result:
     # For each run, positions in the collection in the order screened, and what was measured.
     orders: Sequence[Sequence[int]]
     measures: Sequence[dict[str, float]]
+    # For each run under the feedback protocol, how many records each stopping rule has read.
+    stops: Sequence[dict[str, int]] = ()
 
     @classmethod
     def of(cls, collection: Collection, orders: Sequence[Sequence[int]]) -> "Result":
@@ -83,18 +85,33 @@ class Simulator:
         preset: Preset | None = None,
         criteria: Criteria = _NO_CRITERIA,
         truth: Sequence[Verdict] | None = None,
+        stopping: tuple[float, float] | None = None,
     ) -> Result:
-        """`truth` is what the simulated reviewer answers, where that is not just the collection's labels."""
+        """`truth` is what the simulated reviewer answers, where that is not just the collection's labels.
+
+        `stopping` is a recall target and a confidence, at which both stopping rules are measured.
+        """
         if protocol == "two-fold" and min(map(collection.labels.count, (True, False))) < 2:
             raise UserError(
                 f"{collection.path} cannot be split in two: that needs two includes and two excludes. "
                 "Use the feedback protocol."
             )
         truth = truth or [Verdict.INCLUDE if label else Verdict.EXCLUDE for label in collection.labels]
-        one_run = partial(
-            PROTOCOLS[protocol], replace(features, preset=preset or features.preset), truth, criteria
-        )
-        return Result.of(collection, list(self.map(one_run, self.seeds(collection))))
+        features = replace(features, preset=preset or features.preset)
+        # As in the window, the strict test stands in wherever the calibrated rule has not been checked.
+        rule = stopping if stopping in CALIBRATED_FOR and features.preset == PRESETS["default"] else None
+        one_run = partial(PROTOCOLS[protocol], features, Script(truth, criteria), rule)
+        runs = list(self.map(one_run, self.seeds(collection)))
+        result, stops = Result.of(collection, [run.order for run in runs]), []
+        if not stopping:
+            return result
+        for run, measures, found in zip(runs, result.measures, result.found(), strict=True):
+            strict = strict_stop(found, *stopping)
+            stops.append({"strict": strict, "calibrated": min(strict, run.calibrated_stop or strict)})
+            measures.update(measure_stop(found, strict, stopping[0]))
+            calibrated = measure_stop(found, stops[-1]["calibrated"], stopping[0])
+            measures.update({f"calibrated_{name}": value for name, value in calibrated.items()})
+        return replace(result, stops=stops)
 
 
 @contextmanager

@@ -28,6 +28,7 @@ _STOPPING_COLUMNS = {
     "recall_at_stop": ("Recall", 100, 1),
     "target_met": ("Target met", 100, 1),
 }
+_RULES = {"Strict test": "", "Calibrated rule": "calibrated_"}
 
 
 def by_group(results: Iterable[Result]) -> dict[str, list[Result]]:
@@ -57,8 +58,13 @@ def print_results(results: Sequence[Result]) -> None:
     groups = by_group(results)
     if len(groups) > 1:
         groups["all"] = list(results)
-    for columns in (_COLUMNS, _STOPPING_COLUMNS):
+    tables = {"": _COLUMNS} | {
+        f"{rule}:\n\n": {prefix + name: style for name, style in _STOPPING_COLUMNS.items()}
+        for rule, prefix in _RULES.items()
+    }
+    for title, columns in tables.items():
         if columns.keys() <= results[0].measures[0].keys():
+            print(title, end="")
             rows = [
                 [r.collection.name, len(r.collection.labels), sum(r.collection.labels)]
                 + [_with_spread(r, name, *style) for name, (_, *style) in columns.items()]
@@ -74,7 +80,7 @@ def print_results(results: Sequence[Result]) -> None:
 
 def _with_spread(result: Result, name: str, scale: int, places: int) -> str:
     mean = f"{scale * result.mean(name):.{places}f}"
-    return mean if name == "target_met" else f"{mean} ± {scale * result.deviation(name):.{places}f}"
+    return mean if name.endswith("target_met") else f"{mean} ± {scale * result.deviation(name):.{places}f}"
 
 
 def as_json(results: Sequence[Result]) -> dict[str, Any]:
@@ -100,7 +106,8 @@ def write_orders(results: Sequence[Result], names: Sequence[str], path: Path) ->
         for name, result in zip(names, results, strict=True):
             for run, order in enumerate(result.orders):
                 rows = [result.collection.rows[position] for position in order]
-                print(json.dumps({"collection": name, "run": run, "order": rows}), file=file)
+                stops = {"stops": result.stops[run]} if result.stops else {}
+                print(json.dumps({"collection": name, "run": run, "order": rows, **stops}), file=file)
 
 
 def plot_recall(results: Sequence[Result], path: Path) -> None:

@@ -4,7 +4,9 @@ from .._handing_in.reporting import course
 from .._ranking.ranker import Ranker, find_insights
 from .._state.change import Change
 from .._state.standing import State
-from .._stopping.advice import Advice, advise
+from .._state.update import UPDATE, left_unread
+from .._stopping.advice import Advice
+from .._stopping.finishing import FINISH, standing_advice
 from .._stopping.samples import SAMPLE
 from .news import News
 from .ranking_jobs import RankerJob
@@ -16,18 +18,19 @@ class AdviceJob(RankerJob):
     def take_in(self, change: Change) -> None:
         if change.library:
             self.latest = None
-        has_new_grounds = change.has_settings("recall_target", "confidence") or change.has_events(SAMPLE)
+        has_new_rule = change.has_settings("stopping_rule", "recall_target", "confidence")
+        has_new_grounds = has_new_rule or change.has_events(SAMPLE, FINISH, UPDATE)
         if change.scores or has_new_grounds or (change.standings and self._is_in_doubt()):
             self.request()
 
     def _is_in_doubt(self) -> bool:
         """Advice to stop must not outlive a find, and "all screened" need not wait for a batch to end."""
         ledger = self.review.ledger
-        is_all_screened = bool(ledger.outlines) and not ledger.counts[State.UNDECIDED]
+        is_all_screened = bool(ledger.outlines) and ledger.counts[State.UNDECIDED] <= len(left_unread(ledger))
         return bool(self.latest and self.latest.met) or is_all_screened
 
     def run(self) -> None:
-        self.latest = self.ranker.call(Ranker.ask, advise)
+        self.latest = self.ranker.call(Ranker.ask, standing_advice)
         self.context.tell(News.ADVISED, self.latest)
 
 

@@ -83,9 +83,9 @@ class Ranker:
         ranking = self._fit(cache)
         rows = [] if ranking.mode == "random" else (-ranking.scores).argsort(kind="stable").tolist()
         values = ranking.scores.tolist()
-        scores = Scores(
-            ranking.mode, review.ledger.count(SCREENED), {cache.ids[row]: values[row] for row in rows}
-        )
+        by_id = {cache.ids[row]: values[row] for row in rows}
+        own_say = {cache.ids[row]: say for row, say in ranking.own_say.items()}
+        scores = Scores(ranking.mode, review.ledger.count(SCREENED), by_id, own_say)
         review.file.derived.save_scores(__version__, scores)
 
     def explain(self, ref_id: int) -> Explanation | None:

@@ -2,12 +2,16 @@
 
 import hashlib
 import math
+from dataclasses import asdict, replace
 from datetime import date
 from typing import NamedTuple
 
+from picodesk.domain import Left, Outlook
+
 from .._state.ledger import Ledger
 from .._state.review import Review
-from .advice import Advice, advise
+from .advice import STRICT, Advice, advise
+from .steps import events_of
 
 FINISH = "finish"
 
@@ -18,15 +22,23 @@ class Finish(NamedTuple):
     recall_target: float
     confidence: float
     has_lapsed: bool
+    rule: str
+    outlook: Outlook
 
 
 def finish(review: Review, advice: Advice | None = None) -> None:
-    """`advice` is not kept: whether the rule was met is worked out whenever it is asked."""
+    """`advice` only saves working it out again, and is ignored unless it is up to date."""
     ledger, settings = review.ledger, review.settings
+    grounds = ledger.revision, settings.recall_target, settings.confidence
+    if not advice or (advice.revision, advice.recall_target, advice.confidence) != grounds:
+        advice = advise(review)
     data = {
         "date": date.today().isoformat(),
         "recall_target": settings.recall_target,
         "confidence": settings.confidence,
+        "rule": settings.stopping_rule,
+        # The strict test can be run again from the log. This rests on scores, which are not kept for good.
+        "outlook": asdict(advice.outlook),
         "counts": _counts(ledger),
         "verdicts": _digest(ledger),
     }
@@ -34,7 +46,7 @@ def finish(review: Review, advice: Advice | None = None) -> None:
 
 
 def latest_finish(review: Review) -> Finish | None:
-    for event in review.ledger.events.of_kind(FINISH)[-1:]:
+    for event in events_of(review.ledger, FINISH)[-1:]:
         data = event.data
         if data["counts"] != _counts(review.ledger):
             holds = False
@@ -44,8 +56,20 @@ def latest_finish(review: Review) -> Finish | None:
             # A finish from format 1 has no digest, but a changed verdict shows in the test's result.
             now = advise(review, data["recall_target"], data["confidence"])
             holds = math.isclose(now.p, data["p"], abs_tol=1e-9)
-        return Finish(data["date"], data["recall_target"], data["confidence"], not holds)
+        seen = data.get("outlook", {})
+        outlook = Outlook(**{**seen, "left": Left(*seen["left"]) if seen.get("left") else None})
+        rule = data.get("rule", STRICT)
+        return Finish(data["date"], data["recall_target"], data["confidence"], not holds, rule, outlook)
     return None
+
+
+def standing_advice(review: Review) -> Advice:
+    """While a finish holds, the advice on which screening ended. Otherwise the present advice."""
+    latest = latest_finish(review)
+    if not latest or latest.has_lapsed:
+        return advise(review)
+    advice = advise(review, latest.recall_target, latest.confidence)
+    return replace(advice, rule=latest.rule, outlook=latest.outlook, to_read=None)
 
 
 def finished_on(review: Review) -> str:

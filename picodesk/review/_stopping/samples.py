@@ -8,6 +8,7 @@ from picodesk.store import Event
 from .._state.ledger import Ledger
 from .._state.review import Review
 from .._state.standing import KEPT, SCREENED, UNSCREENED
+from .steps import events_of, in_play
 
 SAMPLE = "sample"
 
@@ -29,21 +30,21 @@ class Sample(NamedTuple):
 
 def draw_sample(review: Review, size: int) -> None:
     """It cannot be undone, so that the report gives every sample that was drawn."""
-    unread = sorted(review.ledger.in_state(UNSCREENED))
+    unread = sorted(in_play(review.ledger, UNSCREENED))
     if ids := random.sample(unread, min(size, len(unread))):
         event = review.event(SAMPLE, {"ids": ids, "frame": unread, "drawn_from": len(unread)})
         review.commit(f"Draw a sample of {len(ids):,}", events=[event], undoable=False)
 
 
 def in_latest_sample(ledger: Ledger) -> set[int]:
-    return {id_ for event in ledger.events.of_kind(SAMPLE)[-1:] for id_ in ledger.heads(event.data["ids"])}
+    return {id_ for event in events_of(ledger, SAMPLE)[-1:] for id_ in ledger.heads(event.data["ids"])}
 
 
 def samples(review: Review) -> list[Sample]:
     """In the order drawn."""
     ledger = review.ledger
-    events = [event for event in ledger.events.of_kind(SAMPLE) if ledger.heads(event.data["ids"])]
-    unread = ledger.in_state(UNSCREENED) if events else set()
+    events = [event for event in events_of(ledger, SAMPLE) if ledger.heads(event.data["ids"])]
+    unread = in_play(ledger, UNSCREENED) if events else set()
     return [_sample(ledger, event, unread, review.settings.confidence) for event in events]
 
 

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from picodesk.cli._app import run
-from picodesk.lab.ranking._measures import measure, measure_stopping
+from picodesk.lab.ranking._measures import measure, measure_stop, strict_stop
 from picodesk.lab.ranking._paper import sign_test
+from picodesk.ranking._calibration import Calibration
 
 WORDS = ("asthma wheeze inhaler airway fracture femur hip bone", "migraine headache aura triptan")
 LABELS = [int(row % 20 == 0) for row in range(100)]
@@ -73,7 +74,8 @@ def test_measures_agree_with_their_definitions(found):
 def test_stopping_meets_its_target_on_an_order_no_better_than_random():
     generator = np.random.default_rng(0)
     found = np.arange(500) < 100
-    outcomes = [measure_stopping(generator.permutation(found), 0.8, 0.95) for _ in range(100)]
+    orders = [generator.permutation(found) for _ in range(100)]
+    outcomes = [measure_stop(order, strict_stop(order, 0.8, 0.95), 0.8) for order in orders]
     assert np.mean([outcome["target_met"] for outcome in outcomes]) >= 0.9
     assert np.mean([outcome["work_saved"] for outcome in outcomes]) > 0.05
 
@@ -203,3 +205,36 @@ def test_triptans_has_the_papers_predictive_words(picodesk, shared_data):
     }
     assert rows["O", "relief"] == "106/67"
     assert ("P", "migraine") in rows
+
+
+def test_orders_give_both_stops_and_an_unchecked_target_has_only_the_strict_one(simulate, tmp_path):
+    file = write(tmp_path / "one" / "many.csv", [int(row % 8 == 0) for row in range(320)])
+    summary, runs = simulate(file, "--criteria", "Triptans for migraine\nExclusion criteria:\n- asthma")
+    assert all(run["stops"]["calibrated"] < run["stops"]["strict"] <= 320 for run in runs)
+    assert summary["runs"][0]["calibrated_stopped_at"] == runs[0]["stops"]["calibrated"]
+    assert summary["runs"][0]["stopped_at"] == runs[0]["stops"]["strict"]
+    _, runs = simulate(file, "--recall", 0.8)
+    assert all(run["stops"]["calibrated"] == run["stops"]["strict"] for run in runs)
+
+
+def test_one_command_learns_the_stopping_rule_and_checks_it_on_left_out_reviews(picodesk, tmp_path):
+    files = [
+        write(tmp_path / "one" / f"{n}.csv", [int(row % n == 0) for row in range(90)]) for n in (4, 5, 6)
+    ]
+    options = (
+        "--label",
+        "kept",
+        "--other-label",
+        "passed",
+        "--runs",
+        1,
+        "--jobs",
+        1,
+        "--out",
+        tmp_path / "rule.json",
+    )
+    printed = picodesk("lab", "ranking", "calibrate", *files, *options)
+    assert "| As labelled | 3 |" in printed
+    assert "| A second import | 3 |" in printed
+    assert Calibration.load(tmp_path / "rule.json").made_with["collections"] == ["one/4", "one/5", "one/6"]
+    assert "at least 3" in picodesk("lab", "ranking", "calibrate", files[0], *options, status=1)
