@@ -15,8 +15,8 @@ from .._state.review import Review
 from .._state.stage import StageLedger
 from .._state.standing import SCREENED, UNSCREENED, State, was_read
 from .._state.update import update_of
-from .._stopping.advice import advise
-from .._stopping.finishing import latest_finish
+from .._stopping.advice import CALIBRATED
+from .._stopping.finishing import latest_finish, standing_advice
 from .._stopping.samples import Sample, samples
 from .._tagging.tagging import TAGGER
 from .._team.agreement import agreements
@@ -25,7 +25,7 @@ from .._team.agreement import agreements
 def methods(review: Review) -> report.Methods:
     ledger, latest = review.ledger, latest_finish(review)
     finish = latest if latest and not latest.has_lapsed else None
-    advice = advise(review, finish.recall_target, finish.confidence) if finish else advise(review)
+    advice = standing_advice(review)
     earlier = update.previous if (update := update_of(ledger)) else frozenset()
     screened = ledger.in_state(SCREENED) - earlier
     screeners = _who_decided(ledger.abstracts, screened)
@@ -45,6 +45,9 @@ def methods(review: Review) -> report.Methods:
         confidence=advice.confidence,
         p=advice.p if advice.in_windows else None,
         rule_met=advice.met,
+        calibrated=report.CalibratedRule(advice.outlook.doubt, advice.outlook.left)
+        if advice.rule == CALIBRATED
+        else None,
         finished=finish and date.fromisoformat(finish.date),
         lapsed=date.fromisoformat(latest.date) if latest and latest.has_lapsed else None,
         reviewers=screeners.reviewers,

@@ -12,7 +12,8 @@ from .._state.review import Review
 from .._state.standing import ASSESSED, UNSCREENED, State
 from .._state.studies import included_studies
 from .._state.update import update_of
-from .._stopping.advice import course_of_test, population, steps
+from .._stopping.advice import course_of_test
+from .._stopping.steps import population, steps
 from .._studies.citing import citation
 from .._studies.evidence import evidence_table
 from .._studies.listing import Study, studies
