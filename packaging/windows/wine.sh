@@ -19,7 +19,8 @@ export WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=d;ucrtbase=n,b"
 export WINEPATH='C:\python;C:\python\Library\bin'
 # Wine cannot answer OpenMP's questions about the processor.
 export KMP_AFFINITY=disabled QT_QPA_PLATFORM=offscreen
-unset DISPLAY PYTHONPATH
+export PYTHONPATH="Z:$PWD"
+unset DISPLAY PYTHONDONTWRITEBYTECODE
 
 # Wine gives Python usable standard streams only through pipes.
 windows() {

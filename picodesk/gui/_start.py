@@ -29,7 +29,9 @@ class StartPage(QFrame):
         icon = label()
         icon.setPixmap(QIcon(str(RESOURCES / "icons" / "picodesk.png")).pixmap(72, 72))
         name = column(
-            label("PicoDesk", "title"), label("Screen abstracts for a systematic review.", "muted"), spacing=0
+            label("PicoDesk", "title"),
+            label("A systematic review, from search results to the report.", "muted"),
+            spacing=0,
         )
         self.new = button("New review…", new, "primary")
         self.sample = button("Try the sample", sample, tip="A small library of invented abstracts")
