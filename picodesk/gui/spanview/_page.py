@@ -173,9 +173,9 @@ class Page:
             piece.level = level
 
     def _label_sparingly(self, labels: dict[Span, tuple[str, ...]]) -> None:
-        most_rows = int(self._place_rows() * _MOST_GROWTH) // (
-            self.sizes.level_height - self.sizes.label_overlap
-        )
+        # The first row has no gap above it for its labels to reach into.
+        room = int(self._place_rows() * _MOST_GROWTH) - self.sizes.label_overlap
+        most_rows = max(room, 0) // (self.sizes.level_height - self.sizes.label_overlap)
         pieces, candidates = [], []
         for number, row in enumerate(self.rows):
             for piece in reversed(row.pieces):

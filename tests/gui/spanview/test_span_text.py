@@ -246,3 +246,11 @@ def test_headings_start_new_lines_and_offsets_stay(qtbot, view):
     assert view.selected_text() == text
     view.set_content(text, [], headings=False)
     assert len(view._page(view.width()).rows) == 1
+
+
+def test_compact_labels_add_at_most_a_third_when_every_line_has_a_new_phrase(qapp):
+    for count in range(1, 30):
+        text = " ".join(f"outcome{number:02}" for number in range(count))
+        spans = [Span("abstract", at, at + 9, Element.O) for at in range(0, len(text), 10)]
+        page, plain = (Page(text, spans, QFont(), 100, SpanMode(mode)) for mode in ("compact", "plain"))
+        assert page.height <= plain.height * 4 / 3
