@@ -89,8 +89,10 @@ def test_a_worker_that_dies_is_reported_and_started_again(worker):
     assert worker.call(len) == 0
 
 
-def test_closing_ends_a_call_in_progress(worker):
-    worker.call(len)
-    threading.Timer(0.2, worker.close).start()
+@pytest.mark.parametrize("has_started", [True, False])
+def test_closing_ends_a_call_in_progress(worker, has_started):
+    if has_started:
+        worker.call(len)
+    threading.Timer(0.05, worker.close).start()
     with pytest.raises(Cancelled):
         worker.call(list.append, Sleeping())

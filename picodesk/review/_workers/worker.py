@@ -11,6 +11,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar
 
 from picodesk._processes import exit_with_parent
@@ -33,7 +35,7 @@ class Worker(Generic[Held]):
 
     def __init__(self, doing: str, make: Callable[[], Held], *, niceness: int) -> None:
         self._doing, self._make, self._niceness = doing, make, niceness
-        self._process: multiprocessing.process.BaseProcess | None = None
+        self._process: BaseProcess | None = None
         self._changing = threading.Lock()
         self._closed = False
 
@@ -44,8 +46,13 @@ class Worker(Generic[Held]):
 
         The work waits for `progress` to return, and stops if it raises Cancelled.
         """
-        pipe = self._started()
+        pipe, starting = self._started()
         try:
+            if starting:
+                # On Windows, the pipe of a process that ends before it has taken hold of it never closes.
+                if pipe not in wait([pipe, starting.sentinel]):
+                    raise EOFError
+                pipe.recv()
             pipe.send((function, arguments, progress is not None))
             while True:
                 kind, value = pipe.recv()
@@ -68,19 +75,21 @@ class Worker(Generic[Held]):
             died = RuntimeError("its process ended, perhaps for lack of memory")
             raise as_user_error(died, self._doing) from error
 
-    def _started(self) -> Connection:
+    def _started(self) -> tuple[Connection, BaseProcess | None]:
+        """The pipe, and the process too if it is new."""
         with self._changing:
             if self._closed:
                 raise Cancelled
-            if self._process is None:
-                context = multiprocessing.get_context("spawn")
-                self._pipe, theirs = context.Pipe()
-                arguments = (theirs, self._doing, self._make, self._niceness)
-                process = context.Process(target=_serve, args=arguments, daemon=True)
-                process.start()
-                self._process = process
-                theirs.close()
-            return self._pipe
+            if self._process:
+                return self._pipe, None
+            context = multiprocessing.get_context("spawn")
+            self._pipe, theirs = context.Pipe()
+            arguments = (theirs, self._doing, self._make, self._niceness)
+            process = context.Process(target=_serve, args=arguments, daemon=True)
+            process.start()
+            self._process = process
+            theirs.close()
+            return self._pipe, process
 
     def stop(self) -> None:
         """Frees the process's memory. A call in progress raises Cancelled."""
@@ -111,6 +120,7 @@ def _become_background(niceness: int) -> None:
 
 def _serve(pipe: Connection, doing: str, make: Callable[[], object], niceness: int) -> None:
     _become_background(niceness)
+    pipe.send("started")
     held = None
     reported = 0.0
 
