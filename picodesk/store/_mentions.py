@@ -29,7 +29,6 @@ def noted(passages: Iterable[Passage]) -> set[int]:
     return {
         number << _FIELD_BITS | _FIELDS[field]
         for field, words in passages
-        if field != "author"
         for number in phrases_in(list(map(stem, words)))
     }
 
@@ -49,7 +48,7 @@ class Mentions:
 
     def covers(self, fields: Iterable[str]) -> bool:
         """Not so for what was indexed before these were noted, or with another vocabulary."""
-        return all(field != "author" and _part_of(field) not in self._lacking for field in fields)
+        return self._lacking.isdisjoint(map(_part_of, fields))
 
     def occurring(self, phrases: Sequence[int], fields: Sequence[str]) -> list[bool]:
         """Perhaps only in a text that has since been replaced."""

@@ -7,7 +7,8 @@ from picodesk.review._searching import expanding
 from picodesk.review._searching.searching import highlights_with_synonyms, run_search
 from picodesk.review._searching.synonyms import drop_synonyms, set_own_synonyms
 from picodesk.store import INDEX_VERSION
-from tests.query.libraries import add
+from picodesk.store._mentions import Mentions
+from tests.query.libraries import add, tag
 
 LIBRARY = {
     "sumatriptan": "A randomized trial of {I|oral sumatriptan} was safe: {O|pain-free}, {O|adverse events}.",
@@ -25,6 +26,7 @@ LIBRARY = {
     "ms used": "{P|MS patients} waited 20 ms.",
     "leukaemia": "Acute lymphoblastic leukaemia (ALL) in {P|children with ALL}, all of them.",
     "all": "{P|All adults} ran, were ducking, and many had a widget spasm (WS).",
+    "os": "We compared oral Imitrex (OIM).",
     "widget": "In chronic widget pain (CWP), {P|CWP patients} did well.",
     "fox": Reference(title="Escape medication", abstract="Trial NCT 01234567.", authors=("Fox, A.",)),
     "register": Reference(title="A trial", identifiers=(("registration", "NCT01234567"),)),
@@ -79,6 +81,7 @@ DHE = {"dhe", "dhe used", "dhe spelt"}
         ('"myocardial infarction"', {"rizatriptan", "melatonin"}),
         ("heart attack", {"rizatriptan", "melatonin"}),
         ('I:"oral imitrex"', {"sumatriptan"}),
+        ('"oral imitrex"', {"sumatriptan", "os"}),
         ("imigran NEAR/2 safe", {"sumatriptan"}),
         ("randomised NEXT trial", {"sumatriptan"}),
         ("I:triptans NOT I:imitrex", {"rizatriptan", "class"}),
@@ -240,3 +243,20 @@ def test_an_older_index_learns_its_abbreviations_and_keeps_its_words(review_of):
     assert [(each.long, each.ref_ids) for each in review.file.index.glossary.of("wsp")] == [
         ("widget spasm", [1, 2])
     ]
+
+
+def test_an_index_without_noted_mentions_finds_the_same(review, monkeypatch):
+    queries = ["I:triptans", "leukemia", '"heart attack"', "O:qol", "I:nsaid", "birds"]
+    noted = [(found(review, query), added(review, query)) for query in queries]
+    monkeypatch.setattr(Mentions, "covers", lambda *_: False)
+    assert [(found(review, query), added(review, query)) for query in queries] == noted
+
+
+def test_a_new_tagging_takes_the_place_of_the_old(review_of):
+    review = review_of()
+    add(review, ["We gave {I|Imigran} and aspirin."])
+    for _ in range(3):
+        assert run_search(review, "I:triptans", synonyms=True).ids == {1}
+        tag(review, {1: "We gave Imigran and {I|aspirin}."})
+        assert run_search(review, "I:triptans", synonyms=True).ids == set()
+        tag(review, {1: "We gave {I|Imigran} and aspirin."})

@@ -91,6 +91,9 @@ def _is_answered(review: Review, query: str, record: Record) -> bool:
     try:
         tree = listing(review, query=query).tree
         _check_synonyms(review, query)
+        for leaf in leaves(tree)[:3] if tree else ():
+            if isinstance(leaf, Text):
+                _check_hits(review, leaf, record)
     except QueryError as error:
         _check(0 <= error.position <= len(query), "a mistake outside the query")
         str(error).encode()
@@ -100,17 +103,13 @@ def _is_answered(review: Review, query: str, record: Record) -> bool:
         if error.__cause__:
             raise
         return False
-    for leaf in leaves(tree)[:3] if tree else ():
-        if isinstance(leaf, Text):
-            shown = replace(leaf, fields=tuple(name for name in leaf.fields if name in _SEEN_FIELDS))
-            is_marked = any(
-                search_hits(shown, record.reference, record.spans, f) for f in ("title", "abstract")
-            )
-            _check(
-                is_marked == (bool(review.file.index.matching(shown, {record.id}))),
-                "hits differ from the index",
-            )
     return True
+
+
+def _check_hits(review: Review, leaf: Text, record: Record) -> None:
+    shown = replace(leaf, fields=tuple(name for name in leaf.fields if name in _SEEN_FIELDS))
+    is_marked = any(search_hits(shown, record.reference, record.spans, f) for f in ("title", "abstract"))
+    _check(is_marked == bool(review.file.index.matching(shown, {record.id})), "hits differ from the index")
 
 
 class _Writer:

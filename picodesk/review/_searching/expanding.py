@@ -11,7 +11,7 @@ from picodesk.vocabulary import MOST_NARROWER, Kind
 from .._state.review import Review
 from .matching import OWN_TEXT, highlight_terms
 from .synonyms import dropped_for
-from .thesaurus import Thesaurus, Variant
+from .thesaurus import Thesaurus, Variant, is_concept
 
 MOST_TRIED = 5000
 
@@ -144,6 +144,9 @@ class Expander:
         if entry.is_cut:
             cut = f"“{text}” has over {MOST_NARROWER:,} narrower terms. Only the nearest were added."
             self.cuts[cut] = None
+        for typed in [each for each in entry.variants if each.words == words and each.phrase is not None][:1]:
+            # The quicker way to find the term itself.
+            self._references(typed._replace(kind=Kind.SPELLING), fields)
         variants = _needed(entry.variants, words)
         if all(word.ending is None for word in words):
             names = [_as_it_is(words).variant, *(each for each in variants if each.label not in dropped)]
@@ -154,16 +157,16 @@ class Expander:
                 self.known |= {_leaf(each, fields): self._unique & (each.only or set()) for each in shorts}
             variants += _needed(shorts, words, beside=[each.words for each in names])
         found = self._occurring(variants, fields, text)
-        if len(words) > 1 and self.thesaurus.longest_name(words) < len(words):
+        if len(words) > 1 and not is_concept(words):
             by_parts = _needed(list(self._by_parts(words, fields)), words, [each.words for each in variants])
             found += self._occurring(by_parts, fields, text)
         return found, entry.senses
 
     def _by_parts(self, words: Words, fields: Fields) -> Iterator[Variant]:
-        """For a phrase that is no name itself, as "oral Imigran" is not."""
+        """For a phrase that names no concept itself, as "oral Imigran" is not."""
         parts, at = [], 0
         while at < len(words):
-            part = words[at : at + self.thesaurus.longest_name(words[at:])]
+            part = words[at : at + self.thesaurus.longest_name(words[at:] if at else words[:-1])]
             parts.append([_as_it_is(part), *self._kept(part, fields)])
             at += len(part)
         for variants in self._combined(parts, as_typed(words)):
@@ -189,6 +192,10 @@ class Expander:
     def _occurring(self, variants: Sequence[Variant], fields: Fields, text: str) -> list[_Found]:
         if len(variants) > self._tries_left:
             self._cut_at(text)
+        # One read, where each would make its own.
+        self.thesaurus.lexicon.inflections(
+            word.text for each in variants if each.only for word in each.words if word.ending is None
+        )
         tried = [_Found(each, self._references(each, fields)) for each in variants[: self._tries_left]]
         return [each for each in tried if each.ids]
 
@@ -216,7 +223,7 @@ def _key(words: Words, fields: Fields) -> tuple[str, Fields]:
 
 
 def _as_it_is(words: Words) -> _Found:
-    return _Found(Variant(as_typed(words), words, Kind.SPELLING), None)
+    return _Found(Variant(as_typed(words).lower(), words, Kind.SPELLING), None)
 
 
 def _leaf(variant: Variant, fields: Fields) -> Text:

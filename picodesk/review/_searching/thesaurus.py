@@ -60,6 +60,10 @@ def meaning_of(words: tuple[str, ...]) -> Meaning:
     return next(iter(shipped().named(words)), shipped().key(words))
 
 
+def is_concept(words: Words) -> bool:
+    return isinstance(meaning_of(plain(words)), int)
+
+
 def _inflected(spelled: Iterable[str]) -> Words:
     return tuple(Word(stem(word), None, word) for word in spelled)
 
