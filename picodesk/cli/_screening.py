@@ -16,6 +16,7 @@ from picodesk.review._handing_in.reporting import full_text_status
 from picodesk.review._screening.deciding import full_text_warning
 from picodesk.review._screening.lists import in_model_order
 from picodesk.review._screening.undoing import undo_or_redo
+from picodesk.review._state.update import left_unread
 from picodesk.review._searching.matching import unseen, uses_pdfs
 from picodesk.review._searching.searching import run_search
 
@@ -143,7 +144,8 @@ def rank(
             verbs.rank_review(review, progress=progress)
         if review.scores.mode == "random":
             say("The order is random until the review has criteria or an include.")
-        print_records(review, verbs.listing(review, query="decision:undecided").ids[:top], as_json)
+        ids, aside = verbs.listing(review, query="decision:undecided").ids, left_unread(review.ledger)
+        print_records(review, [id_ for id_ in ids if id_ not in aside][:top], as_json)
 
 
 def status(path: ReviewPath, as_json: AsJson = False) -> None:
