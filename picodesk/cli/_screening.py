@@ -12,13 +12,14 @@ from picodesk.domain import FullTextVerdict, Stage, UserError, Verdict
 from picodesk.query import QueryError
 from picodesk.review import Review, Route
 from picodesk.review._full_text.indexing import index_pdfs
+from picodesk.review._full_text.missing import missing_files, missing_notice
 from picodesk.review._handing_in.reporting import full_text_status
 from picodesk.review._screening.deciding import full_text_warning
 from picodesk.review._screening.lists import in_model_order
 from picodesk.review._screening.undoing import undo_or_redo
-from picodesk.review._state.update import left_unread
 from picodesk.review._searching.matching import unseen, uses_pdfs
 from picodesk.review._searching.searching import run_search
+from picodesk.review._state.update import left_unread
 
 from ._terminal import AsJson, ReviewPath, open_review, print_records, progress_bar, say
 
@@ -152,6 +153,10 @@ def status(path: ReviewPath, as_json: AsJson = False) -> None:
     """Count the records and the decisions."""
     with open_review(path) as review:
         counts, full_text = verbs.status(review), full_text_status(review.ledger)
+        if missing := missing_files(review):
+            say(missing_notice(review, [file for _, file in missing]))
+            for ref_id, file in missing:
+                say(f"  record {ref_id}: {file.name}")
     if as_json:
         print(json.dumps(counts | {"full_text": full_text}))
         return
