@@ -1,11 +1,12 @@
 """Takes over the screening that imported files carry: votes, notes, duplicate groups and studies."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from picodesk.domain import Decision, Stage
-from picodesk.store import SKIP, WITHDRAWN, Annotation, Event, Link, Logged, Outline, Route
+from picodesk.store import NOTE, SKIP, WITHDRAWN, Annotation, Event, Link, Logged, Outline, Route
 
 from .._state.groups import replay
 from .._state.ledger import Ledger
@@ -44,12 +45,13 @@ class Adoption:
     def notes(self) -> list[Event]:
         """With the tags, and the links between the reports of a study."""
         firsts = {self.first_of.get(id_, id_): id_ for id_ in reversed(list(self._entries))}
-        events = []
-        for id_ in sorted(firsts.values()):
+        events, past = [], _Past(self._ledger)
+        for first, id_ in sorted(firsts.items(), key=lambda pair: pair[1]):
             entry = self._entries[id_]
-            events += Annotation(entry.note, entry.tags).events(id_)
+            brought = Annotation(entry.note, entry.tags).events(id_)
             if entry.study_key:
-                events.append(self._review.event(STUDY, {"study": entry.study_key}, id_)._replace(author=""))
+                brought.append(self._review.event(STUDY, {"study": entry.study_key}, id_)._replace(author=""))
+            events += [event for event in brought if not past.has_had(first, event)]
         return events
 
     def decisions(self, links: Sequence[Link]) -> list[Logged]:
@@ -59,12 +61,35 @@ class Adoption:
         groups = replay((*ledger.links, *links), outlines)
         held: dict[int, dict[Decision, str]] = {}
         decisions: list[Logged] = []
+        # An exported group was decided on its abstract, whichever of its records holds that.
+        with_abstract = {e.group_key for e in self._entries.values() if e.group_key and e.reference.abstract}
         for id_, entry in self._entries.items():
             head = groups.head(id_)
             if entry.group_key and head not in held:
                 held[head] = _votes_held(ledger, groups.members_of(id_))
-            decisions += _logged(id_, entry, held[head] if entry.group_key else {})
+            saw_abstract = bool(entry.reference.abstract) or entry.group_key in with_abstract
+            decisions += _logged(id_, entry, held[head] if entry.group_key else {}, saw_abstract)
         return decisions
+
+
+class _Past:
+    """A review's own older export must not bring back a note, tag or link that it has since changed."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, logged = ledger, ledger.events.logged()
+        self._studies = {event.data.get("study") for event in logged if event.kind == STUDY}
+        self._said = defaultdict(list)
+        for event in filter(lambda event: event.data, logged):
+            self._said[ledger.head(event.ref_id), event.kind].append(event.data)
+
+    def has_had(self, ref_id: int, event: Event) -> bool:
+        said = self._said.get((self._ledger.head(ref_id), event.kind), [])
+        if event.kind == STUDY:
+            return bool(said) and event.data["study"] in self._studies
+        if event.kind == NOTE:
+            lines = {line for data in said for line in data["text"].split("\n")}
+            return lines.issuperset(event.data["text"].split("\n"))
+        return event.data in said
 
 
 def _votes_held(ledger: Ledger, members: Sequence[int]) -> dict[Decision, str]:
@@ -72,7 +97,7 @@ def _votes_held(ledger: Ledger, members: Sequence[int]) -> dict[Decision, str]:
     return {as_vote(d, settles=bool(d.settles)): d.uuid for d in logged if d.verdict not in (SKIP, WITHDRAWN)}
 
 
-def _logged(ref_id: int, entry: "Entry", held: dict[Decision, str]) -> Iterator[Logged]:
+def _logged(ref_id: int, entry: "Entry", held: dict[Decision, str], saw_abstract: bool) -> Iterator[Logged]:
     """The entry's votes that are not yet `held`, which gains them."""
     overruled: dict[Stage, list[str]] = {stage: [] for stage in Stage}
     for vote in entry.votes or entry.decisions:
@@ -89,7 +114,7 @@ def _logged(ref_id: int, entry: "Entry", held: dict[Decision, str]) -> Iterator[
                 query=vote.query or "",
                 replaces=tuple(overruled[vote.stage]) if vote.settles else (),
                 settles=vote.settles,
-                saw_abstract=vote.stage is Stage.FULL_TEXT or bool(entry.reference.abstract),
+                saw_abstract=vote.stage is Stage.FULL_TEXT or saw_abstract,
                 stage=vote.stage,
             )
         if not vote.settles:
