@@ -120,10 +120,10 @@ def expansions(found: tuple[Expansion, ...]) -> Section:
     blocks: list[Block] = []
     for each in found:
         removed = f"{counted(each.count, 'record')} {was(each.count)} removed unread"
-        sentences = [f"{removed} by the search “{each.query}”."]
+        sentences = [f"{removed}, {matching(each.query)}."]
         if each.spared:
             spared = counted(each.spared, "other match", "other matches")
-            sentences.append(f"{spared} {was(each.spared)} left in to be screened.")
+            sentences.append(f"{spared} {was(each.spared)} left in by this run.")
         if each.expanded:
             sentences.append("The search was run with synonyms as:")
         blocks.append(Text(" ".join(sentences)))
@@ -152,5 +152,7 @@ def agreement(pairs: tuple[Agreement, ...]) -> Section:
             )
         else:
             stage, note = "Titles and abstracts", "On the records that both screened. Maybe counts as kept."
+        if differing := pair.kept_differently:
+            note += f" Of those that both kept, {differing:,} had different verdicts."
         blocks += [Text(stage, "subheading"), Table(columns, rows), Text(note, "note")]
     return Section("Agreement between reviewers", blocks)

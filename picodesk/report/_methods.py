@@ -24,9 +24,14 @@ def methods_paragraph(summary: Summary) -> str:
         held = f"The records are held in PicoDesk {methods.version}"
         sentences.append(f"{held}, and none has been screened yet.")
     sentences += sampling(methods.all_samples)
-    sentences += [_agreement(pair) for pair in methods.all_agreements if pair.stage is Stage.ABSTRACT]
+    sentences += _second_opinions(flow, methods, Stage.ABSTRACT)
     sentences.append(_full_texts(flow, methods.assessors))
-    sentences += [_agreement(pair) for pair in methods.all_agreements if pair.stage is Stage.FULL_TEXT]
+    sentences += _second_opinions(flow, methods, Stage.FULL_TEXT)
+    if methods.differing_reasons:
+        sentences.append(
+            f"For {counted(methods.differing_reasons, 'excluded report')} the reviewers gave different main "
+            "reasons, and the first is counted."
+        )
     return one_line(" ".join(sentences))
 
 
@@ -204,18 +209,35 @@ def _studies(flow: Flow) -> str:
     return f"{sentence}, so the review now includes {_in_reports(flow.all_studies, flow.all_reports)}."
 
 
+def _second_opinions(flow: Flow, methods: Methods, stage: Stage) -> list[str]:
+    """To name two reviewers and say no more would suggest that both read everything."""
+    sentences = [_agreement(pair) for pair in methods.all_agreements if pair.stage is stage]
+    who: Methods | Assessors = methods
+    once, read, noun = methods.screened_once, flow.screened, "screened record"
+    if stage is Stage.FULL_TEXT:
+        who = methods.assessors
+        once, read, noun = methods.assessed_once, flow.full_texts.assessed, "assessed report"
+    if once and (sentences or len({*who.reviewers, *who.imported_reviewers}) > 1):
+        which = f"any {noun}" if once == read else f"{once:,} of the {counted(read, noun)}"
+        sentences.append(f"No second, independent verdict is recorded for {which}.")
+    return sentences
+
+
 def _agreement(agreement: Agreement) -> str:
     agreed = agreement.both_included + agreement.both_excluded
     kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
     who = f"{agreement.first} and {agreement.second}" if agreement.first and agreement.second else ""
     if agreement.imported:
         who = f"According to imported decisions, {who or 'two reviewers'}"
-    read = f"screened {counted(agreement.compared, 'record')} and agreed on {agreed:,}"
-    if agreement.stage is Stage.FULL_TEXT:
-        read = f"assessed {counted(agreement.compared, 'report')} and agreed on {agreed:,}"
-    sentence = f"{who or 'Two reviewers'} each {read} (Cohen's kappa {kappa})"
+    verb, noun = ("assessed", "report") if agreement.stage is Stage.FULL_TEXT else ("screened", "record")
+    sentence = f"{who or 'Two reviewers'} each {verb} {counted(agreement.compared, noun)} and"
+    if agreement.kept_differently:
+        kept = "any verdict but Exclude" if agreement.stage is Stage.FULL_TEXT else "Maybe"
+        sentence += f" gave the same verdict on {agreed - agreement.kept_differently:,}."
+        sentence += f" Counting {kept} as kept, they"
+    sentence += f" agreed on {agreed:,} (Cohen's kappa {kappa})"
     if overturned := agreement.excludes_overturned:
         sentence += f"; {counted(overturned, 'exclusion')} {was(overturned)} overturned"
-    if differing := agreement.kept_differently:
-        sentence += f". Agreement includes {differing:,} that both kept, but with different verdicts"
+    if agreement.retrieved_by_one:
+        sentence += f". Only one of them retrieved {counted(agreement.retrieved_by_one, 'further report')}"
     return f"{sentence}."

@@ -22,8 +22,16 @@ class EvidenceRow:
     study: str
     citations: tuple[str, ...]
     cells: tuple[Cell, ...]
-    # The passages that a reviewer kept, each with its page.
-    quotations: tuple[str, ...] = ()
+    # The passages that a reviewer kept, each with its page, by their report's place in `citations`.
+    quotations: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+
+    def as_text(self) -> tuple[str, str]:
+        """Its reports and its quotations. Numbers tie them together where there are several reports."""
+        marks = [f"[{number}] " * (len(self.citations) > 1) for number in range(1, len(self.citations) + 1)]
+        return (
+            "\n".join(mark + citation for mark, citation in zip(marks, self.citations, strict=True)),
+            "\n".join(marks[at] + text for at, texts in self.quotations.items() for text in texts),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +49,7 @@ class Evidence:
         for row in self.rows:
             unchecked = [name for name, cell in zip(self.columns, row.cells, strict=True) if not cell.checked]
             texts = [cell.text for cell in row.cells]
-            rows.append(
-                [row.study, *texts, "; ".join(unchecked), *map("\n".join, (row.citations, row.quotations))]
-            )
+            rows.append([row.study, *texts, "; ".join(unchecked), *row.as_text()])
         return ["Study", *self.columns, "Unchecked", "Reports", "Quotations"], rows
 
 
@@ -122,5 +128,7 @@ class LeftOut:
     study_included: bool = False
     # In an update: whether the previous version's searches found it, so that the diagram does not count it.
     is_earlier: bool = False
+    # Whether it is excluded while its study, through another report, is neither included nor excluded.
+    study_open: bool = False
     # The passages that a reviewer kept, each with its page.
     quotations: tuple[str, ...] = ()

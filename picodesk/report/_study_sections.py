@@ -107,7 +107,9 @@ def map_of_studies(found: EvidenceMap, evidence: Evidence) -> Section:
 def included_studies(evidence: Evidence) -> Section:
     rows = []
     for row in evidence.rows:
-        fields = [*map(Field, row.citations), *(Field(text, muted=True) for text in row.quotations)]
+        fields = []
+        for place, citation in enumerate(row.citations):
+            fields += [Field(citation), *(Field(text, muted=True) for text in row.quotations.get(place, ()))]
         rows += [TableRow((Field("" if at else row.study), field)) for at, field in enumerate(fields)]
     return Section("Included studies", [Table((TableColumn("Study"), TableColumn("Reports", 4)), rows)])
 
@@ -118,6 +120,7 @@ def left_out(reports: tuple[LeftOut, ...]) -> list[Section]:
     for report in reports:
         status = _NOT_ASSESSED.get(report.verdict) or report.reason or NO_REASON
         status += " (another report of this study is included)" * report.study_included
+        status += " (another report of this study is neither included nor excluded)" * report.study_open
         status += " (from the previous version's searches)" * report.is_earlier
         rows = excluded if report.verdict is FullTextVerdict.EXCLUDE else others
         rows.append(row_of(report.study, "\n".join((report.citation, *report.quotations)), status))

@@ -78,6 +78,8 @@ class Agreement:
     stage: Stage = Stage.ABSTRACT
     # The part of `both_included` whose verdicts differed, as Include and Maybe do.
     kept_differently: int = 0
+    # Further full texts, which the other of them could not retrieve.
+    retrieved_by_one: int = 0
 
     @property
     def compared(self) -> int:
@@ -148,6 +150,11 @@ class Methods:
     expansions: tuple[Expansion, ...] = ()
     # Only if the review chose that rule. `rule_met` is of the rule in force, and `p` of the strict test.
     calibrated: CalibratedRule | None = None
+    # Screened records and assessed reports on which no two reviewers gave a verdict independently.
+    screened_once: int = 0
+    assessed_once: int = 0
+    # Full texts that two reviewers excluded for different main reasons, and have not settled.
+    differing_reasons: int = 0
 
     @property
     def all_samples(self) -> tuple[RandomSample, ...]:

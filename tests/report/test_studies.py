@@ -324,5 +324,7 @@ def test_agreement_is_given_for_each_stage_and_says_what_it_counts(review, tmp_p
         verbs.merge(review, path)
     methods = verbs.methods_paragraph(review)
     assert "each screened 6 records and agreed on 6" in methods
-    assert "each assessed 6 reports and agreed on 4 (Cohen's kappa 0.00)" in methods
-    assert methods.count("Agreement includes") == methods.count("4 that both kept, but with diff") == 1
+    assert (
+        "each assessed 6 reports and gave the same verdict on 0. Counting any verdict but Exclude as kept, "
+        "they agreed on 4 (Cohen's kappa 0.00)"
+    ) in methods

@@ -8,10 +8,11 @@ from picodesk import report
 from picodesk.report import SourceKind
 from picodesk.store import Source
 
+from .._state.groups import replay
 from .._state.ledger import Ledger
 from .._state.stage import StageLedger
-from .._state.standing import KEPT, SCREENED, UNSCREENED, State, standing_of
-from .._state.studies import included_studies, study_keys
+from .._state.standing import SCREENED, UNSCREENED, State
+from .._state.studies import included_studies
 from .._state.update import UPDATE, Update, update_of
 
 _KINDS = {kind.value: kind for kind in SourceKind}
@@ -101,8 +102,10 @@ def _by_state(stage: StageLedger, ids: Collection[int]) -> Mapping[State, list[i
 
 
 def _by_reason(stage: StageLedger, ids: Collection[int]) -> tuple[tuple[str, int], ...]:
-    """PRISMA counts each record once, so under its first reason."""
-    return tuple(Counter(next(iter(stage.standings[id_].reasons), "") for id_ in ids).most_common())
+    """PRISMA counts each record once, so under its first reason, however that was capitalised."""
+    spellings: dict[str, str] = {}
+    reasons = (next(iter(stage.standings[id_].reasons), "") for id_ in ids)
+    return tuple(Counter(spellings.setdefault(reason.casefold(), reason) for reason in reasons).most_common())
 
 
 def _previous_version(ledger: Ledger, update: Update, studies: list[set[int]]) -> report.PreviousVersion:
@@ -124,19 +127,25 @@ def _previous_version(ledger: Ledger, update: Update, studies: list[set[int]]) -
 
 
 def _included_before_update(ledger: Ledger, update: Update) -> tuple[int, int] | None:
-    """Studies and reports. None if no full text had been assessed here."""
-    began, stage = ledger.events.of_kind(UPDATE)[-1].action_id, ledger.full_texts
-
-    def state_then(stage: StageLedger, head: int) -> State:
-        before = [decision for decision in stage.history(head) if decision.action_id < began]
-        return standing_of(before, ledger.outlines[head].has_abstract).state if before else State.UNDECIDED
-
-    states = {
-        head: state_then(stage, head)
-        for head in ledger.heads(stage.decisions) & update.previous
-        if state_then(ledger.abstracts, head) in KEPT
-    }
-    if UNSCREENED.issuperset(states.values()):
+    """Studies and reports, as they were grouped and linked then. None if no full text had been assessed."""
+    then = _before(ledger, ledger.events.of_kind(UPDATE)[-1].action_id)
+    previous = {id_ for id_ in then.full_texts.standings if ledger.head(id_) in update.previous}
+    if all(then.full_texts.standing(id_).state in UNSCREENED for id_ in previous):
         return None
-    included, linked = [id_ for id_, state in states.items() if state is State.INCLUDE], study_keys(ledger)
-    return len({linked.get(id_, id_) for id_ in included}), len(included)
+    studies = [reports for each in included_studies(then) if (reports := each & previous)]
+    return len(studies), sum(map(len, studies))
+
+
+def _before(ledger: Ledger, action_id: int) -> Ledger:
+    """As it stood then, for the records that have a full-text decision."""
+    later = {action: ids for action, ids in ledger.actions.items() if action >= action_id}
+    groups = replay((link for link in ledger.links if link.action_id not in later), ledger.outlines)
+    ids = {groups.head(id_) for id_ in ledger.full_texts.decisions}
+    abstracts, full_texts = (
+        StageLedger(decisions=stage.decisions).with_decisions(later, ())
+        for stage in (ledger.abstracts, ledger.full_texts)
+    )
+    abstracts = abstracts.restated(ids, groups, ledger.outlines)
+    full_texts = full_texts.restated(ids, groups, ledger.outlines, abstracts)
+    events = ledger.events.updated(later, ())
+    return replace(ledger, groups=groups, events=events, abstracts=abstracts, full_texts=full_texts)

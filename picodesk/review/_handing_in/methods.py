@@ -10,16 +10,16 @@ from picodesk.store import Logged, Route
 from .._ranking.ranker import BATCH_SIZE
 from .._screening.bulk import bulk_searches
 from .._state.entries import in_effect
-from .._state.ledger import Ledger
 from .._state.review import Review
 from .._state.stage import StageLedger
-from .._state.standing import SCREENED, UNSCREENED, State, was_read
+from .._state.standing import ASSESSED, SCREENED, UNSCREENED, State, was_read
 from .._state.update import update_of
 from .._stopping.advice import CALIBRATED
 from .._stopping.finishing import latest_finish, standing_advice
 from .._stopping.samples import Sample, samples
 from .._tagging.tagging import TAGGER
-from .._team.agreement import agreements
+from .._team.agreement import Agreement, agreements
+from .._team.conflicts import differing_reasons
 
 
 def methods(review: Review) -> report.Methods:
@@ -32,7 +32,8 @@ def methods(review: Review) -> report.Methods:
     prioritised = sum(
         bool(s.first and s.first.ranked and not s.first.merged) for s in map(ledger.standing, screened)
     )
-    pairs = _agreements(ledger, earlier)
+    pairs = [p for stage in Stage for p in agreements(ledger, stage, without=earlier) if not p.is_one_person]
+    reported = tuple(map(_agreement, pairs))
     taggers = "; ".join(event.data["name"] for event in ledger.events.of_kind(TAGGER))
     return report.Methods(
         version=__version__,
@@ -56,13 +57,12 @@ def methods(review: Review) -> report.Methods:
         prioritised=prioritised,
         skipped=advice.skipped,
         samples=tuple(_sample(sample, review.settings.confidence) for sample in samples(review)),
-        agreement=next((pair for pair in pairs if pair.stage is Stage.ABSTRACT), None),
-        agreements=pairs,
-        expansions=tuple(
-            report.Expansion(*search)
-            for search in bulk_searches(ledger, earlier)
-            if search.expanded or search.spared
-        ),
+        agreement=next((pair for pair in reported if pair.stage is Stage.ABSTRACT), None),
+        agreements=reported,
+        screened_once=_read_once(screened, pairs, Stage.ABSTRACT),
+        assessed_once=_read_once(ledger.full_texts.in_state(ASSESSED) - earlier, pairs, Stage.FULL_TEXT),
+        differing_reasons=len(set(differing_reasons(ledger, Stage.FULL_TEXT)) - earlier),
+        expansions=tuple(report.Expansion(*search) for search in bulk_searches(ledger, earlier)),
         assessors=_who_decided(
             ledger.full_texts, ledger.full_texts.in_state(set(State) - UNSCREENED) - earlier
         ),
@@ -90,21 +90,19 @@ def _sample(sample: Sample, confidence: float) -> report.RandomSample:
     )
 
 
-def _agreements(ledger: Ledger, without: frozenset[int]) -> tuple[report.Agreement, ...]:
-    return tuple(
-        report.Agreement(
-            *pair.two_by_two,
-            pair.kappa,
-            pair.excludes_overturned,
-            pair.first,
-            pair.second,
-            pair.imported,
-            stage,
-            sum(
-                n for (one, two), n in pair.table.items() if one != two and Verdict.EXCLUDE not in (one, two)
-            ),
-        )
-        for stage in Stage
-        for pair in agreements(ledger, stage, without=without)
-        if not pair.is_one_person
+def _read_once(ids: set[int], pairs: list[Agreement], stage: Stage) -> int:
+    return len(ids.difference(*(pair.references for pair in pairs if pair.stage is stage)))
+
+
+def _agreement(pair: Agreement) -> report.Agreement:
+    return report.Agreement(
+        *pair.two_by_two,
+        pair.kappa,
+        pair.excludes_overturned,
+        pair.first,
+        pair.second,
+        pair.imported,
+        pair.stage,
+        sum(n for (one, two), n in pair.table.items() if one != two and Verdict.EXCLUDE not in (one, two)),
+        pair.retrieved_by_one,
     )

@@ -42,7 +42,7 @@ def status(review: Review) -> dict[str, int]:
 
 
 def full_text_status(ledger: Ledger) -> dict[str, int]:
-    """Of reports, but for the last. Those sought are not retrieved, assessed, in conflict or undecided."""
+    """Of reports, but for the last. Those sought are not retrieved, assessed or undecided."""
     stage = ledger.full_texts
     return {
         "sought": len(stage.candidates),
@@ -105,6 +105,7 @@ def _left_out(ledger: Ledger, listed: list[Study]) -> tuple[report.LeftOut, ...]
             each.reason,
             study_included=study.state is State.INCLUDE,
             is_earlier=each.id in earlier,
+            study_open=each.state is State.EXCLUDE and study.state not in (State.INCLUDE, State.EXCLUDE),
             quotations=each.quotations,
         )
         for study in listed

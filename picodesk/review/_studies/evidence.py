@@ -63,7 +63,7 @@ class EvidenceTable(NamedTuple):
                 row.study.name,
                 tuple(citation(each.reference) for each in row.study.included_reports),
                 tuple(row.cells.values()),
-                tuple(quotation for each in row.study.included_reports for quotation in each.quotations),
+                dict(enumerate(each.quotations for each in row.study.included_reports)),
             )
             for row in self.rows
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from picodesk.domain import Reference, find_registrations
 from picodesk.text import fold
 
-from .._state.attachments import quotations
+from .._state.attachments import attachments, quotations
 from .._state.ledger import Ledger
 from .._state.records import pages
 from .._state.review import Review
@@ -71,9 +71,17 @@ def read_reports(review: Review, ledger: Ledger, ids: Sequence[int]) -> dict[int
         for id_, reference in review.file.library.references(page).items():
             standing = ledger.full_texts.standing(id_)
             reason = next(iter(standing.reasons), "") if standing.state is State.EXCLUDE else ""
-            quoted = tuple(f"“{' '.join(q.text.split())}” ({q.pages})" for q in quotations(ledger, id_))
-            reports[id_] = Report(id_, reference, standing.state, reason, quoted)
+            reports[id_] = Report(id_, reference, standing.state, reason, _quoted(ledger, id_))
     return reports
+
+
+def _quoted(ledger: Ledger, ref_id: int) -> tuple[str, ...]:
+    """A page means nothing without its file, where a report has several."""
+    kept = quotations(ledger, ref_id)
+    files = {each.digest for each in kept} | {each.digest for each in attachments(ledger, ref_id)}
+    places = [f"{each.file_name}, " * (len(files) > 1) + each.pages for each in kept]
+    # Two reviewers may have kept the same passage.
+    return (*dict.fromkeys(f"“{each.text}” ({place})" for each, place in zip(kept, places, strict=True)),)
 
 
 def studies(review: Review) -> list[Study]:

@@ -29,6 +29,8 @@ class Agreement:
     imported: bool = False
     # These open a conflict, but are no difference of opinion.
     retrieved_by_one: int = 0
+    # The references on which each of them gave a verdict.
+    references: frozenset[int] = frozenset()
 
     def __str__(self) -> str:
         read = f"{self.both_read:,} {'abstract' if self.stage is Stage.ABSTRACT else 'full text'}"
@@ -45,7 +47,7 @@ class Agreement:
         if self.retrieved_by_one:
             text += f" Only one of them could retrieve {self.retrieved_by_one:,} more."
         if _percent(same) != _percent(self.observed):
-            text += f" The report asks only whether each excluded it, which gives {_percent(self.observed)}."
+            text += f" Counting any verdict but Exclude as kept, they agreed on {_percent(self.observed)}."
         kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
         return f"{text} Cohen's kappa: {kappa}. Excludes overturned: {self.excludes_overturned:,}."
 
@@ -96,14 +98,14 @@ def agreements(
         name = plain_name(decision.reviewer)
         return bool(decision.merged) or name not in own_names, name
 
-    pairs: dict[tuple[_Person, _Person], list[tuple[Logged, Logged, State]]] = defaultdict(list)
+    pairs: dict[tuple[_Person, _Person], dict[int, tuple[Logged, Logged, State]]] = defaultdict(dict)
     for head, standing in screening.standings.items():
         if head not in without and len(history := screening.history(head)) > 1:
             verdicts = sorted(
                 item for item in own_verdicts(history, person_of).items() if _is_signed(item[1])
             )
             for (first, one), (second, two) in combinations(verdicts, 2):
-                pairs[first, second].append((one, two, standing.state))
+                pairs[first, second][head] = one, two, standing.state
     found = [_agreement(compared, stage) for compared in pairs.values()]
     return sorted((each for each in found if each.both_read), key=lambda each: -each.both_read)
 
@@ -122,7 +124,8 @@ def _is_signed(decision: Logged) -> bool:
     return bool(decision.reviewer) or decision.route != Route.IMPORT
 
 
-def _agreement(pairs: list[tuple[Logged, Logged, State]], stage: Stage) -> Agreement:
+def _agreement(by_reference: dict[int, tuple[Logged, Logged, State]], stage: Stage) -> Agreement:
+    pairs = list(by_reference.values())
     not_retrieved = [(one.verdict, two.verdict).count(FullTextVerdict.NOT_RETRIEVED) for one, two, _ in pairs]
     compared = [pair for pair, count in zip(pairs, not_retrieved, strict=True) if not count]
     return Agreement(
@@ -136,4 +139,5 @@ def _agreement(pairs: list[tuple[Logged, Logged, State]], stage: Stage) -> Agree
         stage=stage,
         imported=any(Route.IMPORT in (one.route, two.route) for one, two, _ in compared),
         retrieved_by_one=not_retrieved.count(1),
+        references=frozenset(by_reference),
     )
