@@ -54,7 +54,11 @@ def _sought(criteria: Criteria) -> tuple[dict[Criterion, _Sought], _Sought]:
     sought = {c: _named_by(wanted_part(c.text)) for c in listed(criteria) if not c.excludes}
     wanted = _Sought(*(frozenset().union(*(each[at] for each in sought.values())) for at in (0, 1)))
     for text in criteria.exclusion:
-        stems, concepts = _named_by(excluded_part(text))
+        part = excluded_part(text)
+        stems, concepts = _named_by(part)
+        # "Headache" alone is not the cluster headache that is excluded.
+        names = (telling_words(part[start:end]) for start, end, _ in concept_mentions(part))
+        stems -= {stem(word) for words in names if len(words) > 1 for word in words}
         sought[Criterion("exclusion", text)] = _Sought(stems - wanted.stems, concepts - wanted.concepts)
     return sought, wanted
 

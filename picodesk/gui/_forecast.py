@@ -50,7 +50,10 @@ def in_full(advice: Advice) -> str:
 
 
 def in_brief(advice: Advice) -> str:
-    parts = [f"includes left: {left}"] if (left := includes_left(advice)) else []
+    if not (left := advice.outlook.left):
+        return ""
+    parts = [f"probably {counted(left.likely, 'include')} left"]
+    parts[0] += f" ({left.low:,} to {left.high:,})" * (left.high > left.low)
     if more := reading_left(advice):
         parts.append(f"about {more:,} to read" + f", {time_left(advice)}" * bool(time_left(advice)))
     return " · ".join(parts)

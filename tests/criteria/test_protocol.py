@@ -97,3 +97,4 @@ def test_a_criterion_matches_its_words_its_brands_and_its_kinds_but_an_exclusion
     assert found(criteria)["Sumatriptan"] == ["Imigran"]
     assert "headaches" in found(criteria)["Headache"][0]
     assert found(Criteria(population="Migraine", exclusion=("Chronic migraine",)))["Chronic migraine"] == []
+    assert found(Criteria(exclusion=("Tension headache",)))["Tension headache"] == []

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 from picodesk.domain import Verdict
-from picodesk.review import include_known
+from picodesk.review import decide, include_known
 from picodesk.review._screening.known_includes import known_includes_found
+from picodesk.store import Route
 from tests.gui.desk import click, field, texts
 
 PROTOCOL = """Do triptans relieve migraine?
@@ -56,3 +57,19 @@ def test_known_includes_are_counted_and_a_title_may_have_a_committee_after_it(re
     assert include_known(review) == 2
     assert "2 of 3 found" in known_includes_found(review)
     assert "10.5555/absent" in known_includes_found(review)
+
+
+def test_progress_leads_back_to_screening_and_times_only_what_was_read_here(screening):
+    review = screening.review
+    ids = sorted(review.ledger.groups.unique)
+    decide(review, ids[:4], Verdict.INCLUDE, Route.COMMAND)
+    decide(review, ids[4:50], Verdict.EXCLUDE, Route.COMMAND)
+    for id_ in ids[50:60]:
+        decide(review, [id_], Verdict.EXCLUDE, Route.QUEUE, seconds=60)
+    page = screening.page("Progress")
+    screening.until(lambda: "still unread" in page.forecast.text() and len(page.recall.series) == 4)
+    assert page.figures["screened an hour"].text() == "60"
+    assert "probably" in screening.space.status.forecast.text()
+    assert (page.go_on.property("role"), page.finish.property("role")) == ("primary", "")
+    click(page, "Go on screening")
+    assert not page.isVisible()

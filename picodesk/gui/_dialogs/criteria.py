@@ -37,6 +37,7 @@ _LIST_HINTS = {
     "inclusion": "One on each line, such as\nDouble-blind trials",
     "exclusion": "One on each line, such as\nCluster headache\nChildren under 18",
 }
+_HEIGHT = 600
 _DESIGNS = tuple(key for key in DESIGN_NAMES if key in {*OFFERED_DESIGNS, "case-control"})
 
 
@@ -116,7 +117,9 @@ def edit_criteria(parent: QWidget, session: Session, *, is_new: bool = False) ->
         no="Skip" if is_new else "",
         then=save,
         width=1040,
+        height=_HEIGHT,
     )
+    fields.texts["question"].setFocus()
     show_text(found, known_includes_found(session.review, naming=False))
     return dialog
 

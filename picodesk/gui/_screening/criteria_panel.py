@@ -103,6 +103,9 @@ class CriteriaPanel(QFrame):
                 marks.setdefault(field, set()).add(Mark(start, end, kind))
                 phrase = shortened(record.reference.text(field)[start:end], 60)
                 phrases[phrase.casefold()] = phrase
+            # The other criteria say the same in more detail, and the panel is narrow.
+            if criterion.part == "question" and len(self.found) > 1:
+                continue
             longest = sorted(phrases.values(), key=lambda phrase: -len(phrase.split()))[:_MOST_PHRASES]
             show_text(shown, f"Mentions {', '.join(longest)}" if longest else "")
         self.matched.emit(marks)

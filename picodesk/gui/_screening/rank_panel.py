@@ -87,5 +87,5 @@ def _sentence(parts: dict[str, float], above: float) -> str:
         for verb, names in (("raised", helping), ("held back", hindering))
         if names
     ]
-    place = f"It ranks above {int(100 * above)}% of the unread references"
+    place = f"It ranks above {'all' if above == 1 else f'{int(100 * above)}%'} of the unread references"
     return f"{place}: {', and '.join(clauses)}." if clauses else f"{place}."

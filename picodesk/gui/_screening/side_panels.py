@@ -1,12 +1,10 @@
-"""What can stand beside the abstract: the PICO summary, and from their own modules the other panels."""
+"""The PICO summary beside the abstract."""
 
 from picodesk.pico import pico_summary
 from picodesk.studytype import DESIGN_NAMES
 
 from .._browser import Browser
-from .criteria_panel import CriteriaPanel as CriteriaPanel
 from .panel import Panel, bulleted
-from .rank_panel import RankPanel as RankPanel
 
 
 class SummaryPanel(Panel):

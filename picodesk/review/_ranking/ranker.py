@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 BATCH_SIZE = "batch size"
 
 Answer = TypeVar("Answer")
+_FEWEST_PREDICTIVE = 5
 _LEARNED_FROM = (State.INCLUDE, State.MAYBE, State.EXCLUDE)
 
 
@@ -123,7 +124,7 @@ def rank_review(review: Review, *, progress: Progress = no_progress) -> None:
 
 class Insights(NamedTuple):
     words: list[PredictiveWord]
-    # Until some word is predictive, the words are just the includes' commonest.
+    # Until several are predictive, the words are just the includes' commonest.
     are_predictive: bool
 
 
@@ -143,4 +144,6 @@ def find_insights(review: Review) -> Insights:
     from picodesk.ranking import commonest_words
 
     words = find_predictive_words(review)
-    return Insights(words or commonest_words(_read(review, no_progress)), bool(words))
+    if len(words) >= _FEWEST_PREDICTIVE:
+        return Insights(words, True)
+    return Insights(commonest_words(_read(review, no_progress)), False)
