@@ -1,6 +1,6 @@
 """A reviewer's verdict on a reference, at either stage of a review."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -37,3 +37,6 @@ class Decision:
     settles: bool = False
     # The search that excluded the record unread, in bulk. None if someone read it.
     query: str | None = None
+    # That search as it was run with synonyms, and how many matches it left in. An export gives them once.
+    expanded: str = field(default="", compare=False)
+    spared: int = field(default=0, compare=False)
