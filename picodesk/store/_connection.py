@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 import threading
 import time
@@ -24,8 +25,8 @@ _PRAGMAS = (
     "trusted_schema = OFF",
     "cell_size_check = ON",
     "mmap_size = 0",
-    # A commit is durable through a power cut only once the journal's removal is synced too.
-    "synchronous = EXTRA",
+    # FULL would sync the journal twice, against a torn journal, which its checksums also reveal.
+    "synchronous = NORMAL",
     "fullfsync = ON",
     # Spilling would lock readers out for the rest of a transaction.
     "cache_spill = OFF",
@@ -89,6 +90,20 @@ def _patiently(attempt: Callable[[], T]) -> T:
             if result_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
         time.sleep(_POLL_SECONDS)
+
+
+def _sync_folder(folder: Path) -> None:
+    """A commit outlasts a power cut only once the journal's removal is on the disk.
+
+    SQLite's EXTRA does the same, but while other writers wait. It too goes on where a folder cannot be
+    synced, as on Windows.
+    """
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 class _Handle(NamedTuple):
@@ -176,6 +191,7 @@ class Connection:
                     database.rollback()
         except sqlite3.Error as error:
             raise explained(error, self.path, writing=True) from error
+        _sync_folder(self._place.parent)
 
     def _is_in_place(self) -> bool:
         with suppress(OSError):

@@ -165,3 +165,17 @@ def test_work_goes_on_without_a_writable_home(review_of, study, tmp_path, monkey
     include(review, 1)
     verbs.rank_review(review)
     assert included_in(review.path) == [1]
+
+
+@posix_only
+def test_the_journals_removal_is_synced_before_a_decision_returns(small_review, monkeypatch):
+    folder, synced = small_review.path.parent, []
+
+    def note(handle):
+        synced.append(
+            (os.fstat(handle).st_ino, list(folder.glob("*-journal")), included_in(small_review.path))
+        )
+
+    monkeypatch.setattr(os, "fsync", note)
+    include(small_review, 1)
+    assert synced == [(folder.stat().st_ino, [], [1])]
