@@ -104,7 +104,8 @@ def _from_spans(record: Record) -> dict[Column, str]:
 
 def _written(ledger: Ledger, study: Study) -> dict[str, list[Event]]:
     found: dict[str, list[Event]] = {}
-    for event in ledger.events.about((id_ for head in study.ids for id_ in ledger.members(head)), CELL):
+    records = (id_ for head in (*study.ids, *study.unsought) for id_ in ledger.members(head))
+    for event in ledger.events.about(records, CELL):
         found.setdefault(event.data["column"], []).append(event)
     return found
 

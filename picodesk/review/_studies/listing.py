@@ -47,6 +47,8 @@ class Study(NamedTuple):
     name: str
     # The main report first.
     reports: tuple[Report, ...]
+    # Those linked to it whose abstracts have since been excluded.
+    unsought: tuple[int, ...] = ()
 
     @property
     def id(self) -> int:
@@ -88,9 +90,10 @@ def studies(review: Review) -> list[Study]:
     """Of every report sought, by name."""
     ledger = review.ledger
     reports = read_reports(review, ledger, ledger.full_texts.candidates)
+    links = linked_reports(ledger)
     chosen = {
         ledger.head(event.ref_id): event.id
-        for linked in {each.key: each for each in linked_reports(ledger).values()}.values()
+        for linked in {each.key: each for each in links.values()}.values()
         for event in linked.events
         if event.data.get("main")
     }
@@ -98,10 +101,11 @@ def studies(review: Review) -> list[Study]:
     def main_first(report: Report) -> tuple[object, ...]:
         return -chosen.get(report.id, 0), report.state is not State.INCLUDE, *_primacy(report.reference)
 
-    found = [
-        Study("", tuple(sorted((reports[id_] for id_ in ids), key=main_first)))
-        for ids in reports_by_study(ledger)
-    ]
+    def study_of(ids: Sequence[int]) -> Study:
+        unsought = (id_ for id_ in links[ids[0]].reports if id_ not in reports) if ids[0] in links else ()
+        return Study("", tuple(sorted((reports[id_] for id_ in ids), key=main_first)), tuple(unsought))
+
+    found = list(map(study_of, reports_by_study(ledger)))
     # The included studies get the first letters, so that no "b" stands in the report without its "a".
     found.sort(key=lambda study: study.state is not State.INCLUDE)
     names = distinct([study.reports[0].name for study in found])
