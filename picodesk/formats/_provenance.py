@@ -21,6 +21,8 @@ _BY_COLUMN = {
     "pui": "Embase",
     "embaselink": "Embase",
     "medlinepmid": "Embase",
+    "aipipentrydate": "Embase",
+    "fullrecordentrydate": "Embase",
     "authorshipsauthordisplayname": "OpenAlex",
     "title题名": "CNKI",
     "itemdoi": "SpringerLink",

@@ -245,6 +245,8 @@ VERSION_3 = """CREATE TABLE record (record_id, title, abstract, authors);
     "files",
     [
         {"labeled.json": "[[1, 0]]", "pool.json": "[0]"},
+        {"labeled.json": "[[1, 0]]", "pool.json": "[0]", "data/a.csv": "record_id,title\n1,Tea\n2,Milk\n"},
+        {"labeled.json": "[[2, 0]]", "pool.json": "[1]", "data/a.csv": "record_id,title\n1,Tea\n2,Milk\n"},
         {"reviews/a/results.sql": database(VERSION_1.format(""))},
     ],
 )

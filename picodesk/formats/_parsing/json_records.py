@@ -55,9 +55,24 @@ def objects(source: Source, list_key: str) -> Iterator[tuple[int, Json] | Skippe
                 "Download it again."
             )
             return
-        yield (line, value) if isinstance(value, dict) else Skipped(line, _BROKEN)
+        # A long search, which an answer repeats, can put its list beyond the preamble.
+        for item in (list_key and not first and _list_inside(value, list_key)) or [value]:
+            yield (line, item) if isinstance(item, dict) else Skipped(line, _BROKEN)
     if depth > 0:
         source.warn_of_a_cut("its list of records is never closed")
+
+
+def _list_inside(answer: object, list_key: str) -> list[object]:
+    for holder in (answer, *answer.values()) if isinstance(answer, dict) else ():
+        for key, items in holder.items() if isinstance(holder, dict) else ():
+            if (
+                isinstance(items, list)
+                and items
+                and isinstance(items[0], dict)
+                and re.fullmatch(list_key, key)
+            ):
+                return items
+    return []
 
 
 def _skip(text: str, position: int) -> int:

@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import chain, groupby, pairwise
 
 from .._common.limits import MAX_RECORD_CHARACTERS, RECORD_TOO_LONG
 from .._common.values import Fields
@@ -114,19 +114,23 @@ def tagged_records(
 
 
 def labelled_records(
-    lines: Iterable[str], number_line: re.Pattern[str], label: re.Pattern[str]
+    lines: Iterable[str], number_line: re.Pattern[str], label: re.Pattern[str], known: Container[str]
 ) -> Iterator[RawRecord | Skipped]:
-    """Each record follows a line with its number, and each field's text a line with its label."""
+    """Each record follows a line with its number, and each field's text a line with its label.
+
+    A wrapped line can look like a label, so one that is not `known` counts only above indented text.
+    """
     record = RecordBuilder()
     has_begun = False
-    for number, line in enumerate(lines, 1):
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line != "\n")
+    for (number, line), (_, below) in pairwise(chain(filled, [(0, "")])):
         if number_line.fullmatch(line):
             has_begun = True
             yield from record.finish()
         elif has_begun and line.startswith("Link to the "):
             name, _, link = line.partition(": ")
             record.add(number, name.strip(": \n"), link)
-        elif has_begun and label.fullmatch(line):
+        elif has_begun and label.fullmatch(line) and (below[:1].isspace() or line.strip() in known):
             record.add(number, line.strip(), "")
         else:
             record.continue_field(line)

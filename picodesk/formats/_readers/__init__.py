@@ -9,6 +9,7 @@ from .cnki_text import CNKI_TEXT as CNKI_TEXT
 from .cnki_xml import CNKI_XML as CNKI_XML
 from .cochrane_text import COCHRANE_TEXT as COCHRANE_TEXT
 from .csl_json import CSL_JSON as CSL_JSON
+from .ebsco_xml import EBSCO_XML as EBSCO_XML
 from .embase_text import EMBASE_TEXT as EMBASE_TEXT
 from .endnote_tagged import ENDNOTE_TAGGED as ENDNOTE_TAGGED
 from .endnote_xml import ENDNOTE_XML as ENDNOTE_XML

@@ -139,8 +139,11 @@ class _Project:
             for item in items
         ]
         pool = self._json("pool.json")
-        count = len(pool) + len(self._old_labels()) if isinstance(pool, list) else len(items)
-        return own if all(own) and len(set(own)) == len(own) else list(range(count))
+        used = [*(pool if isinstance(pool, list) else ()), *(id_ for id_, _ in self._old_labels())]
+        # A version that counts rows does so even if the data file has ids of its own.
+        if all(own) and len(set(own)) == len(own) and set(map(text_of, used)) <= set(own):
+            return own
+        return list(range(len(used) if isinstance(pool, list) else len(items)))
 
 
 def _objects(value: object) -> list[Row]:

@@ -30,6 +30,7 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 def _interpret(study: Json, fields: Fields) -> Values:
     meant = by_meaning(by_tag([(path.rpartition("/")[2], text) for path, text in fields]), _NAMES)
     meant["publication_types"].append(REGISTER_ENTRY)
+    meant["url"] = [f"https://clinicaltrials.gov/study/{number}" for number in meant["identifiers"]]
     return meant
 
 

@@ -1,6 +1,5 @@
 """ClinicalTrials.gov's JSON, from its download button or from version 2 of its service."""
 
-import re
 from collections.abc import Iterator
 
 from picodesk.domain import REGISTER_ENTRY
@@ -11,6 +10,7 @@ from .._parsing.fields import Values, by_meaning, by_tag
 from .._parsing.format import Format
 from .._parsing.json_records import Json, json_entries, sign
 from .._parsing.sources import Source
+from .._vendors.clinicaltrials import remove_escapes
 
 _PROTOCOL = {
     "title": ("identificationModule/briefTitle", "identificationModule/officialTitle"),
@@ -32,7 +32,6 @@ _PROTOCOL = {
 _PATHS = {meaning: [f"protocolSection/{path}" for path in paths] for meaning, paths in _PROTOCOL.items()}
 # Tables of results can run to megabytes, and say nothing without their shape.
 _LEFT_OUT = ("resultsSection",)
-_MARKDOWN_ESCAPE = re.compile(r"\\(?=[<>^*_~\[\]&#])")
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
@@ -41,8 +40,7 @@ def _read(source: Source) -> Iterator[Entry | Skipped]:
 
 def _interpret(study: Json, fields: Fields) -> Values:
     meant = by_meaning(by_tag(fields), _PATHS)
-    for meaning in ("abstract", "other_abstract"):
-        meant[meaning] = [_MARKDOWN_ESCAPE.sub("", text) for text in meant[meaning]]
+    remove_escapes(meant)
     meant["publication_types"].append(REGISTER_ENTRY)
     meant["url"] = [f"https://clinicaltrials.gov/study/{number}" for number in meant["identifiers"]]
     return meant

@@ -31,9 +31,8 @@ def _begins_record(tag: str, tags: set[str], after_blank: bool) -> bool:
 def _interpret(fields: Fields) -> Values:
     """By the English half of each label, since the Chinese half differs with the kind of work."""
     # PageCount is the pages in the custom text, and their number in E-Study.
-    return cnki.interpret(
-        [("Page" if tag.endswith("页码") else tag.partition("-")[0], text) for tag, text in fields]
-    )
+    renamed = {} if "DataType" in dict(fields) else {"PageCount-页码": "Page"}
+    return cnki.interpret([(renamed.get(tag, tag.partition("-")[0]), text) for tag, text in fields])
 
 
 CNKI_TEXT = Format(

@@ -1,4 +1,4 @@
-"""The XML that CNKI writes for its E-Study and E-Learning programs (.eln)."""
+"""The XML that CNKI writes for its E-Study and E-Learning programs (.eln, .es5)."""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +10,14 @@ from .._parsing.format import Format
 from .._parsing.sources import Source
 from .._vendors import cnki
 
+_SIGN = re.compile(r"<CNKINOTE[\s>]|<DATA>\s{0,99}<DataType>")
+# The programs differ in what they call a record, so it is known by its first field.
+_RECORD = re.compile(r"<(\w{1,40})(?:\s[^<>]{0,200})?>\s{0,99}<(?:DataType|Title)>", re.I)
+
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    return entries(xml_records.flat_records(source, "DATA"), "cnki-xml", cnki.interpret)
+    name = found[1] if (found := _RECORD.search(source.head)) else "DATA"
+    return entries(xml_records.flat_records(source, name), "cnki-xml", cnki.interpret)
 
 
-CNKI_XML = Format("cnki-xml", re.compile(r"<DATA>\s{0,99}<DataType>"), _read, "</DATA>", database="CNKI")
+CNKI_XML = Format("cnki-xml", _SIGN, _read, "(?i)<DataType>", database="CNKI", counts_exactly=True)

@@ -64,7 +64,7 @@ def _interpret(fields: Fields) -> Values:
     meant = by_meaning(by_tag(fields), _TAGS)
     meant["abstract"] = list(map(unwrap, meant["abstract"]))
     for meaning in ("keywords", "publication_types", "pmid"):
-        meant[meaning] = split_on(";", ";".join(meant[meaning]))
+        meant[meaning] = split_on(r";|\[checkword\]", ";".join(meant[meaning]))
     return meant
 
 

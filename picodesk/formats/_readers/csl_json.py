@@ -19,7 +19,7 @@ _SIGN = sign(
 _PATHS = {
     "title": ("title", "original-title", "title-short"),
     "abstract": ("abstract",),
-    "year": ("issued/date-parts", "issued/raw", "issued/literal", "issued", "year"),
+    "year": ("issued/date-parts", "issued/raw", "issued/edtf", "issued/literal", "issued", "year"),
     "journal": (
         "container-title",
         "event-title",

@@ -15,6 +15,7 @@ from .._parsing.tagged import noting_a_cut, tagged_records
 _TAGS = {
     "title": ("Title", "Translated Title"),
     "abstract": ("Abstract",),
+    "other_abstract": ("Translated Abstract",),
     "authors": ("Author",),
     "year": ("Year", "Date"),
     "journal": ("Journal", "Source", "Secondary Title", "Tertiary Title"),
@@ -28,7 +29,7 @@ _TAGS = {
     "url": ("URL",),
     "issn": ("ISBN/ISSN", "ISSN"),
 }
-_FIELD = re.compile(r" ?\{([A-Z][\w /]{1,40})\} ?[:：]")
+_FIELD = re.compile(r" ?\{([A-Z][\w /,.()-]{1,40})\} ?[:：]")
 _OPENS = r"\{Reference Type\} ?[:：]"
 
 

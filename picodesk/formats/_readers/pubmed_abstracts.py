@@ -36,6 +36,7 @@ _LABELS = {
 }
 _LABEL = re.compile("|".join(f"({pattern})" for pattern in _LABELS.values()))
 _PUBLISHED = re.compile(r"\A[^\n]{0,99}: [\s\S]{0,199};\s\d{4}\b")
+_NUMBERS = re.compile(_LABELS["numbers"])
 _PMID = re.compile(r"^PMID: (\d+)", re.M)
 _AFFILIATION_MARK = re.compile(r"\((?:\d{1,4}|#)\)")
 _AUTHORS = re.compile(r"[^,;:.]{1,60} [^\W\d_a-z]{1,4}(?: Jr| Sr| \d\w\w)?(?:[,;(]|\.$)|\[No authors listed")
@@ -49,7 +50,7 @@ def _records(source: Source) -> Iterator[RawRecord | Skipped]:
     record = RecordBuilder()
     # An abstract can have numbered paragraphs, so a record begins only after the last one's PMID.
     is_closed, count = True, 0
-    for number, lines in paragraphs(source.lines()):
+    for number, lines in _paragraphs(source):
         text = "\n".join(lines)
         found = _NUMBER.match(text)
         is_next = found and (
@@ -67,6 +68,15 @@ def _records(source: Source) -> Iterator[RawRecord | Skipped]:
     if not is_closed:
         source.warn_of_a_cut("its last record has no closing PMID")
     yield from record.finish()
+
+
+def _paragraphs(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """No blank line parts a publisher's abstract from the numbers that close its record."""
+    for number, lines in paragraphs(source.lines()):
+        end = len(lines)
+        while end and _PMID.match(lines[-1]) and _NUMBERS.match(lines[end - 1]):
+            end -= 1
+        yield from ((number + at, part) for at, part in ((0, lines[:end]), (end, lines[end:])) if part)
 
 
 def _is_citation(text: str) -> bool:

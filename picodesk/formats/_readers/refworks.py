@@ -52,6 +52,7 @@ def _interpret(fields: Fields) -> Values:
     values = by_tag([(tag.upper(), text) for tag, text in fields])
     meant = by_meaning(values, _TAGS)
     meant["pmid"] += re.findall(r"\bPMID: (\d+)", " ".join(values.get("NO", ())))
+    meant["doi"] += [note for note in values.get("NO", ()) if note[:4].lower() == "doi:"]
     meant["abstract"] = list(map(unwrap, meant["abstract"]))
     for meaning in ("authors", "keywords"):
         meant[meaning] = split_on(SEPARATOR, without_markup("\n".join(meant[meaning])))

@@ -30,12 +30,13 @@ _LABELS = {
 }
 _FIELD = re.compile(r"([A-Z][A-Z /&]{2,40}(?: ?\d{1,3})?): ?")
 # Labels whose text can go on in lines that look like a citation.
-_LISTS = ("REFERENCES:", "AFFILIATIONS:", "ABSTRACT:", "FUNDING ")
+_LISTS = ("REFERENCES:", "AFFILIATIONS:", "ABSTRACT:", "FUNDING DETAILS", "FUNDING TEXT")
 _YEAR = re.compile(r"\((\d{4})\) ?")
 _AUTHOR_IDS = re.compile(r"[\d; ]+")
 _CITED = re.compile(r"(?:, \d{1,5} p\.)?(?:[,.]? Cited \d+ times?\.?)?$")
 _PAGES = re.compile(r", (?:pp?\. (\w{1,12})(?: ?[-–] ?(\w{1,12}))?|art\. no\. ([^\s,]{1,40}))")
-_VOLUME = re.compile(r"(?:, (\d[\w -]{0,20}?))?(?:,? \(([^()]{0,20}\d[^()]{0,20})\))?$")
+# Without a volume, brackets with no number in them belong to the journal's name.
+_VOLUME = re.compile(r"(?:, (\d[\w -]{0,20}?))?(?:,? \(((?(1)|(?=[^()]{0,20}\d))[^()]{1,40})\))?$")
 _LAST_CITATION_LINE = 5
 
 

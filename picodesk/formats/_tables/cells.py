@@ -12,9 +12,9 @@ from .._common.column_names import column_key
 from .._common.lists import COMMA_OUTSIDE_BRACKETS, split_exactly, split_on, split_terms
 from .._common.markup import without_markup
 from .._common.names import split_authors, split_run_together
-from .._common.values import Fields, whole_number
+from .._common.values import Fields, is_placeholder, whole_number
 from .._parsing.fields import Values, by_meaning, by_tag
-from .._vendors import ictrp, openalex, ovid
+from .._vendors import clinicaltrials, ictrp, openalex, ovid
 from .._vendors.pubmed import VOLUME_ISSUE_PAGES
 from .columns import is_ictrp, is_ovid, is_web_of_science
 
@@ -46,6 +46,11 @@ class RowInterpreter:
             )
         elif is_web_of_science(columns):
             self._splitters["keywords"] = partial(split_on, ";")
+        elif "authorshipsauthordisplayname" in keys:
+            # OpenAlex parts names with a bar, and some of its names hold a semicolon.
+            self._splitters["authors"] = lambda text: (
+                split_on(r"\|", text) if "|" in text else split_authors(text)
+            )
         elif "gsrank" in keys:
             # Publish or Perish writes each name forwards.
             self._splitters["authors"] = partial(split_on, "[,;]")
@@ -72,11 +77,16 @@ class RowInterpreter:
             meant[meaning] = list(map(whole_number, meant.get(meaning, ())))
         if self._is_ictrp:
             # The columns that the user chose for these come first.
-            chosen = {meaning: meant[meaning] for meaning in ("title", "abstract") if meant.get(meaning)}
+            chosen = {
+                meaning: meant[meaning]
+                for meaning in ("title", "abstract")
+                if not is_placeholder("".join(meant.get(meaning, ())))
+            }
             trial = ictrp.trial_values(cell)
             meant |= trial | chosen | {"other_title": trial["title"], "accession": []}
         elif cell("nctnumber") or cell("trialid"):
             meant["publication_types"].append(REGISTER_ENTRY)
+            clinicaltrials.remove_escapes(meant)
         if self._is_ovid:
             ovid.add_citation({tag: [cell(tag.lower())] for tag in ("SO", "DB", "ST", "UI")}, meant)
         if self._is_embase and (source := _EMBASE_SOURCE.match(cell("source"))):

@@ -61,7 +61,8 @@ _NAMES = {
     "keyword 关键词, 关键词",
     "publication_types": "publication types, document type, publication type, doctype, doc types, "
     "item type, content type, reference type, study type, type",
-    "language": "language, article language, language of original document, languages, la",
+    "language": "language, article language, language of article, language of original document, "
+    "languages, la",
     "url": "url, link, study url, plink, embase link, document url, web address, article url, "
     "primary location landing page url, url 网址, ur",
     "issn": "issn, eissn, issns, journal issn, isbn, issn isbn, issn 国际标准刊号",

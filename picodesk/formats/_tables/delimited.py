@@ -13,8 +13,9 @@ from picodesk.domain import UserError
 from .._common import limits
 from .._contents import Skipped
 from .._parsing.sources import Source
+from .._vendors import ictrp
 from .columns import guess_meanings, is_web_of_science
-from .fields_by_row import has_fields_by_row, turned
+from .fields_by_row import find_layout, turned
 from .header import HEADER_ROWS, SURE_SCORE, find_header
 from .table import Row, Table, make_table
 
@@ -43,6 +44,8 @@ def _first_rows(head: str) -> Iterator[tuple[str, list[tuple[list[str], int]]]]:
 def _likeliest_header(head: str, mapping: Mapping[str, str]) -> _Header:
     headers = [_Header(0, "", [], 0)]
     for delimiter, rows in _first_rows(head):
+        if rows and (columns := ictrp.columns_of(rows[0][0])):
+            return _Header(SURE_SCORE, delimiter, columns, 0)
         position, score = find_header([cells for cells, _ in rows], mapping)
         headers += [_Header(score, delimiter, *rows[position])] if score else []
     sure = [header for header in headers if header.score >= SURE_SCORE and not mapping]
@@ -64,11 +67,12 @@ def is_header(line: str) -> bool:
 def tables(source: Source, mapping: Mapping[str, str]) -> list[Table]:
     """The one table in the text, or none if it is no table."""
     for delimiter, first in _first_rows(source.head):
-        if has_fields_by_row([cells for cells, _ in first if len(cells) > 1]):
+        if layout := find_layout([cells for cells, _ in first]):
             if source.ends_inside_a_line() and source.data.count(b'"') % 2:
                 source.warn_of_a_cut("it stops inside a quoted cell")
             reader = csv.reader(source.lines(), delimiter=delimiter, skipinitialspace=True)
-            return [turned(source.name, "csv", (Row(reader.line_num, cells) for cells in reader))]
+            by_field = (Row(reader.line_num, cells) for cells in reader)
+            return [turned(source.name, "csv", by_field, layout, source.warnings)]
     score, delimiter, header, header_line = _likeliest_header(source.head, mapping)
     if not score:
         return []

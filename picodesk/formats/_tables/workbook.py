@@ -11,7 +11,7 @@ from picodesk.domain import UserError
 
 from .._common import limits
 from .._parsing.sources import Source
-from .fields_by_row import has_fields_by_row, turned
+from .fields_by_row import find_layout, turned
 from .header import HEADER_ROWS, find_header
 from .table import Row, Table, make_table
 
@@ -50,8 +50,9 @@ def tables(source: Source, mapping: Mapping[str, str]) -> list[Table]:
             first = list(islice(filled, HEADER_ROWS))
             position, score = find_header([row.cells for row in first], mapping)
             label = source.name if len(workbook.sheet_names) == 1 else f"Sheet '{name}' of {source.name}"
-            if has_fields_by_row([row.cells for row in first]):
-                found.append((max(score, 2), turned(label, "xlsx", chain(first, filled))))
+            if layout := find_layout([row.cells for row in first]):
+                table = turned(label, "xlsx", chain(first, filled), layout, source.warnings)
+                found.append((max(score, 2), table))
             elif score:
                 header, body = first[position], chain(first[position + 1 :], filled)
                 rows = sheet.height - header.line

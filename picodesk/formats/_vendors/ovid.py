@@ -32,9 +32,15 @@ TAGS = {
 #   Journal. 12(3):45-50, 2018 Mar.
 #   Journal. 12 (3) (pp 45-50), 2018. Date of Publication: 2018.
 #   Journal. Vol.12(3), 2018, pp. 45-50.
+#   Journal. Vol 12(3) Mar 2018, 45-50.
+#   Editor (2018). Book. (pp. 45-50).
+_OLDER_PSYCINFO = re.compile(
+    r"\. Vol (\S{1,30}?),? ((?:[A-Za-z-]{3,19} )?\d{4}), (?=\w{1,12}(?:-\w{1,12})?\.?$)"
+)
+_BOOK = re.compile(r"\((\d{4})\)\. (?!Conference:|Vol\.|[\d(])")
 _JOURNAL_END = re.compile(r"\. (?=Conference:|Vol\.|[\d(])")
 _VOLUME = re.compile(r"\. (?:Vol\.)?(\d{1,4})(?: ?\((?!pp|no pag)([^()]{1,30})\))?(?=[:,]| \()")
-_PAGES = re.compile(r"(?:\bpp\.? |(?<=[\d)]):)(\w{1,12}(?:-\w{1,12})?)")
+_PAGES = re.compile(r"(?:(?<!\d )\bpp\.? |(?<=[\d)]):)(\w{1,12}(?:-\w{1,12})?)")
 _YEAR = re.compile(r", (?:[A-Za-z/-]{3,19} (?:\d\d?, )?)?(\d{4})\b")
 
 
@@ -56,7 +62,10 @@ def add_citation(values: Values, meant: Values) -> None:
 
     if names_medline(values.get("DB", [])) or "MEDLINE" in values.get("ST", ()):
         add("pmid", values.get("UI", ()))
-    cited = one_line("".join(values.get("SO", [])[:1]))
+    cited = _OLDER_PSYCINFO.sub(r". Vol.\1, \2, pp. ", one_line("".join(values.get("SO", [])[:1])))
+    if book := _BOOK.search(cited):
+        cited = cited[book.end() :]
+        add("year", [book[1]])
     add("journal", _JOURNAL_END.split(cited)[:1])
     add("year", _YEAR.findall(cited)[-1:])
     add("pages", _PAGES.findall(cited))
