@@ -22,6 +22,8 @@ def vote_json(vote: Decision) -> dict[str, Any]:
         said["settles"] = True
     if vote.query is not None:
         said |= {"excluded_unread": True, "unread_query": vote.query}
+    if vote.expanded or vote.spared:
+        said |= {"expanded_query": vote.expanded, "matches_spared": vote.spared}
     return said
 
 

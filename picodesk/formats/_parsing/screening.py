@@ -133,6 +133,7 @@ def _vote(said: Mapping[str, Any]) -> Decision | None:
     if verdict is None:
         return None
     is_unread = verdict is Verdict.EXCLUDE and said.get("excluded_unread") is True
+    spared = said.get("matches_spared")
     return Decision(
         verdict,
         _text(said.get("reviewer")).strip(),
@@ -141,6 +142,8 @@ def _vote(said: Mapping[str, Any]) -> Decision | None:
         stage,
         said.get("settles") is True,
         _text(said.get("unread_query")) if is_unread else None,
+        _text(said.get("expanded_query")),
+        spared if type(spared) is int and spared > 0 else 0,
     )
 
 
