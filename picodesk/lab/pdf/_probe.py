@@ -15,17 +15,21 @@ from PySide6.QtTest import QTest
 from picodesk.gui._application import Application
 
 _SETTLING_SECONDS = 5
+_PATIENCE_MILLISECONDS = 60_000
 _LOOK_SECONDS = 0.1
 _BACKGROUND_NICENESS = 10
 # A prime, so that it is not always the same article of those that repeat.
-_SCROLLED_ONE_IN = 11
+_SCROLLED_ONE_IN = 23
 _FRAME_SECONDS = 1 / 60
 _FRAME_PIXELS = 96
 
 
 def _until(condition: Callable[[], object]) -> None:
-    loop = QEventLoop()
+    loop, patience = QEventLoop(), QTimer(singleShot=True)
+    patience.start(_PATIENCE_MILLISECONDS)
     while not condition():
+        if not patience.isActive():
+            sys.exit("A page was never painted.")
         loop.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
@@ -59,6 +63,8 @@ class _Probe(QObject):
         self._painted: object = None
         start = _wait(_SETTLING_SECONDS)
         self._page = self.window.workspace.full_texts()
+        # A rerank would change the order, and bring back files that have been read.
+        self._page.browser.select(order="import")
         self._view = self._page.reading.reader.view
         self._view.viewport().installEventFilter(self)
         _until(lambda: self._painted)
