@@ -7,7 +7,7 @@ fetch nor expand anything.
 import html.entities
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from .._common.characters import safe
@@ -47,10 +47,16 @@ def records(source: Source, names: str) -> Iterator[tuple[int, Element] | Skippe
         source.warn_of_a_cut(f"its closing </{root[1]}> is missing")
 
 
-def flat_records(source: Source, name: str) -> Iterator[RawRecord | Skipped]:
-    """For records that are a plain list of fields."""
+def flat_records(
+    source: Source, name: str, fields_of: Callable[[Element], Fields] | None = None
+) -> Iterator[RawRecord | Skipped]:
+    """For records that are a list of fields: their children, unless `fields_of` says otherwise."""
     for found in records(source, name):
-        yield found if isinstance(found, Skipped) else RawRecord(found[0], flatten(found[1], _INLINE, ()))
+        if isinstance(found, Skipped):
+            yield found
+        else:
+            line, element = found
+            yield RawRecord(line, fields_of(element) if fields_of else flatten(element, _INLINE, ()))
 
 
 def _parse(text: str) -> Element:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
 from .._common.values import Fields, names_medline
 from .._contents import Entry, Skipped
 from .._parsing import xml_records
-from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, entries
+from .._parsing.fields import Values, by_meaning, by_tag, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
 
@@ -38,22 +39,17 @@ _ATTRIBUTES = {
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    return entries(_records(source), "ebsco-xml", _interpret)
+    return entries(xml_records.flat_records(source, "rec", _fields), "ebsco-xml", _interpret)
 
 
-def _records(source: Source) -> Iterator[RawRecord | Skipped]:
-    for record in xml_records.records(source, "rec"):
-        if isinstance(record, Skipped):
-            yield record
-            continue
-        line, element = record
-        fields = [
-            (path.removeprefix("header/").removeprefix("controlInfo/"), text)
-            for path, text in xml_records.flatten(element, _INLINE, ("type",))
-        ]
-        for tag, (path, attribute) in _ATTRIBUTES.items():
-            fields += [(tag, text) for found in element.iterfind(path) if (text := found.get(attribute))]
-        yield RawRecord(line, fields)
+def _fields(record: Element) -> Fields:
+    fields = [
+        (path.removeprefix("header/").removeprefix("controlInfo/"), text)
+        for path, text in xml_records.flatten(record, _INLINE, ("type",))
+    ]
+    for tag, (path, attribute) in _ATTRIBUTES.items():
+        fields += [(tag, text) for found in record.iterfind(path) if (text := found.get(attribute))]
+    return fields
 
 
 def _interpret(fields: Fields) -> Values:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
 from .._common.values import Fields, names_medline
 from .._contents import Entry, Skipped
 from .._parsing import xml_records
-from .._parsing.fields import RawRecord, Values, by_meaning, by_tag, entries
+from .._parsing.fields import Values, by_meaning, by_tag, entries
 from .._parsing.format import Format
 from .._parsing.sources import Source
 from .._parsing.tagged import one_a_line
@@ -34,17 +35,12 @@ _PATHS = {
 
 
 def _read(source: Source) -> Iterator[Entry | Skipped]:
-    return entries(_records(source), "endnote-xml", _interpret)
+    return entries(xml_records.flat_records(source, "record", _fields), "endnote-xml", _interpret)
 
 
-def _records(source: Source) -> Iterator[RawRecord | Skipped]:
-    for record in xml_records.records(source, "record"):
-        if isinstance(record, Skipped):
-            yield record
-        else:
-            line, element = record
-            kinds = [("ref-type/name", kind.get("name", "")) for kind in element.iterfind("ref-type[@name]")]
-            yield RawRecord(line, [*xml_records.flatten(element, _INLINE, ()), *kinds])
+def _fields(record: Element) -> Fields:
+    kinds = [("ref-type/name", kind.get("name", "")) for kind in record.iterfind("ref-type[@name]")]
+    return [*xml_records.flatten(record, _INLINE, ()), *kinds]
 
 
 def _interpret(fields: Fields) -> Values:
