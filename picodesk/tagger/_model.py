@@ -27,7 +27,7 @@ _NETWORKS: dict[str, type[ParallelNetwork | LayeredNetwork]] = {
     "parallel": ParallelNetwork,
     "layered": LayeredNetwork,
 }
-_BATCH_WORDS = 4096
+_LEAST_BATCH_WORDS, _BATCH_WORDS = 1024, 4096
 # Rounding differs with a batch's shape, and moves a probability by far less than this.
 _SAFE_MARGIN = 2e-5
 
@@ -99,7 +99,9 @@ class Model:
     def _read(self, records: Sequence[Sequence[Passage]]) -> list[tuple[tuple[Span, ...], float]]:
         """Each record's spans, and its narrowest margin."""
         every = [passage for record in records for passage in record]
-        groups = by_length([len(passage.words) for passage in every], _BATCH_WORDS)
+        lengths = [len(passage.words) for passage in every]
+        # The window asks for a few records at a time, beside other workers. Smaller batches need less memory.
+        groups = by_length(lengths, min(_BATCH_WORDS, max(_LEAST_BATCH_WORDS, sum(lengths) // 5)))
         # The longest go first, so that the threads finish together.
         jobs = [[every[index] for index in group] for group in reversed(groups)]
         each = map_in_threads if next(self.network.parameters()).is_cpu else map
