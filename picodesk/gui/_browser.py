@@ -1,13 +1,13 @@
 """A worklist for the window: it lists off the window's thread, and tells the widgets with signals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from picodesk.domain import FullTextVerdict, Stage, Verdict
+from picodesk.domain import FullTextVerdict, Stage, UserError, Verdict
 from picodesk.review import Listing
 from picodesk.review._screening.deciding import full_text_warning, verdict_at
 from picodesk.review._screening.worklist import Selection, Worklist, check_selection
@@ -19,6 +19,8 @@ from ._wording import STATES, undo_hint, verdict_name
 
 _TAGGED_AHEAD = 12
 _CATCH_UP_MILLISECONDS = 3000
+# Once the open reference has been painted.
+_LOOK_AHEAD_MILLISECONDS = 25
 # About as many rows as a large screen shows.
 _DECIDED_UNASKED = 20
 
@@ -29,6 +31,8 @@ class Browser(Worklist, QObject):
     about_to_remove = Signal(int)
     removed = Signal()
     opened = Signal()
+    # The Record that a decision would open, told while the user reads, so that the key finds it laid out.
+    coming = Signal(object)
     picked_anew = Signal()
     # The user, or a link on another page, asked for another list.
     redirected = Signal()
@@ -41,6 +45,8 @@ class Browser(Worklist, QObject):
         self.request_key = f"listing {stage}"
         self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
         self._catching_up.timeout.connect(self.refresh)
+        self._looking_ahead = QTimer(self, singleShot=True, interval=_LOOK_AHEAD_MILLISECONDS)
+        self._looking_ahead.timeout.connect(self._look_ahead)
         session.changed.connect(self.take_in)
         session.indexed.connect(self._take_in_index)
         session.preparing.connect(lambda _: self._catch_up_soon())
@@ -80,6 +86,15 @@ class Browser(Worklist, QObject):
         row = max(self.row, 0)
         self.session.background.on_screen = self.ids[row : row + _TAGGED_AHEAD]
         self.opened.emit()
+        self._looking_ahead.start()
+
+    def _look_ahead(self) -> None:
+        # It only saves time, and opening the reference will tell of any trouble with the file.
+        with suppress(UserError):
+            for record in (
+                () if self.session.closed else self.review.records(self.ids[self.row + 1 : self.row + 2])
+            ):
+                self.coming.emit(record)
 
     def _take_in_index(self) -> None:
         if self.wanted.query or any(

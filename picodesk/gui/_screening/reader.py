@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QScrollArea
 
-from picodesk.domain import Element, Explanation, Record, Stage, TextField
+from picodesk.domain import Element, Explanation, Record, Span, Stage, TextField
 from picodesk.review._library.editing import edited_fields
 from picodesk.review._library.typed_fields import FIELDS
 from picodesk.review._state.notes import signed_note
@@ -36,6 +36,11 @@ from .marks import marks_for, rank_marks
 _POINTS = 10.5
 _LONGEST_LINE = 400
 _LONGEST_LIST = 3000
+
+
+def _content(record: Record, field: TextField) -> tuple[str, list[Span], bool]:
+    text = title_of(record.reference) if field == "title" else record.reference.abstract
+    return text, [span for span in record.spans if span.field == field], field == "abstract"
 
 
 class Reader(QScrollArea):
@@ -77,6 +82,7 @@ class Reader(QScrollArea):
         for text in self.texts.values():
             text.ran_out.connect(partial(self._pick_in_other, text))
         browser.opened.connect(self._show)
+        browser.coming.connect(self._prepare)
         browser.session.configured.connect(self.restyle)
         self.restyle()
 
@@ -127,6 +133,10 @@ class Reader(QScrollArea):
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + round(pages * bar.pageStep() * 0.85))
 
+    def _prepare(self, record: Record) -> None:
+        for field, editor in self.texts.items():
+            editor.prepare(*_content(record, field))
+
     def _show(self) -> None:
         earlier, record = self._shown, self._browser.record
         self._shown = record
@@ -137,7 +147,7 @@ class Reader(QScrollArea):
             self._explanation, self._criteria_marks = None, {}
             self.verticalScrollBar().setValue(0)
         for field, editor in self.texts.items():
-            text = title_of(reference) if field == "title" else reference.abstract
+            text, spans, headings = _content(record, field)
             is_correctable = record.tagged and self._browser.stage is Stage.ABSTRACT
             editor.set_editable(is_correctable and text == reference.text(field))
             if not earlier or (earlier.id, earlier.reference, earlier.spans) != (
@@ -145,7 +155,7 @@ class Reader(QScrollArea):
                 reference,
                 record.spans,
             ):
-                editor.set_content(text, [s for s in record.spans if s.field == field], field == "abstract")
+                editor.set_content(text, spans, headings)
         self._mark()
         self.citation.setText(shortened(citation(reference), _LONGEST_LINE))
         addresses = links_of(reference)

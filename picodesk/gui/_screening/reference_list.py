@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from picodesk.domain import Record, Stage
@@ -84,14 +84,10 @@ class _Model(QAbstractTableModel):
 
 class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, box = index.model(), option.rect
-        assert isinstance(model, _Model)
-        look = Look(
-            box.width(), box.height(), painter.device().devicePixelRatioF(), option.font.toString(), colours()
-        )
+        view = self.parent()
+        assert isinstance(view, ReferenceList)
         is_open = bool(option.state & QStyle.StateFlag.State_Selected)
-        picture = row_picture(model.row_at(index.row()), model.state_at(index.row()), is_open, look)
-        painter.drawPixmap(box.topLeft(), picture)
+        painter.drawPixmap(option.rect.topLeft(), view.picture_of(index.row(), is_open))
 
 
 class ReferenceList(QTableView):
@@ -120,10 +116,23 @@ class ReferenceList(QTableView):
         browser.about_to_remove.connect(self._begin_removing)
         browser.removed.connect(self._model.endRemoveRows)
         browser.opened.connect(self._follow)
+        browser.coming.connect(self._prepare)
         browser.picked_anew.connect(self._follow_picks)
         browser.session.on_change(lambda change: len(change.events) > 1, self.reload)
         browser.session.configured.connect(self.reload)
         browser.session.indexed.connect(self.reload)
+
+    def picture_of(self, position: int, is_open: bool) -> QPixmap:
+        size = self.columnWidth(0), self.verticalHeader().defaultSectionSize()
+        look = Look(*size, self.devicePixelRatioF(), self.font().toString(), colours())
+        return row_picture(self._model.row_at(position), self._model.state_at(position), is_open, look)
+
+    def _prepare(self) -> None:
+        """Draws the two rows that a decision would change: the next, as open, and the one that scrolls in."""
+        below = self.rowAt(self.viewport().height() - 1) + 1
+        for position, is_open in ((self._browser.row + 1, True), (below, False)):
+            if position < len(self._browser.ids):
+                self.picture_of(position, is_open)
 
     def reload(self) -> None:
         self._model.rows.clear()

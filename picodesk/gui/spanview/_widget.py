@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyleOptionFocusRect, QToolTip, QWidget
 
 from picodesk.domain import Element, Span
@@ -23,6 +24,13 @@ _PAGES_KEPT = 3
 _LEAST_WIDTH = 120
 
 
+def _lay_out(
+    text: str, spans: Sequence[Span], font: QFont, width: int, mode: SpanMode, headings: bool
+) -> Page:
+    starts = [(s.start, s.end) for s in sentences(text) if s.is_heading] if headings else []
+    return Page(text, spans, font, max(width, _LEAST_WIDTH) - 2 * MARGIN.x(), mode, starts)
+
+
 class SpanText(SelectableText):
     """As tall as its text needs at its width: put it in a scroll area. Zoom with setFont."""
 
@@ -30,9 +38,10 @@ class SpanText(SelectableText):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         self._pages: dict[int, Page] = {}
+        self._laid_out = lru_cache(maxsize=_PAGES_KEPT)(_lay_out)
         super().__init__(parent)
         self._spans: list[Span] = []
-        self._headings: list[tuple[int, int]] = []
+        self._has_headings = False
         self._marks: tuple[Mark, ...] = ()
         self._mode = SpanMode.LABELS
         self._hidden: frozenset[Element] = frozenset()
@@ -46,10 +55,14 @@ class SpanText(SelectableText):
         if text != self._text:
             self._marks = ()
         self._spans = list(spans)
-        self._headings = [(s.start, s.end) for s in sentences(text) if s.is_heading] if headings else []
+        self._has_headings = headings
         self._pages.clear()
         self._set_text(text)
         self._lay_out_again()
+
+    def prepare(self, text: str, spans: Sequence[Span], headings: bool = True) -> None:
+        """Lays out what may be shown next, so that `set_content` need not."""
+        self._laid_out(text, self._shown_among(spans), self.font(), self.width(), self._mode, headings)
 
     def set_marks(self, marks: Sequence[Mark]) -> None:
         self._marks = tuple(marks)
@@ -114,18 +127,20 @@ class SpanText(SelectableText):
             f"<div style='white-space:pre'>{html.escape(line)}</div>" for line in dict.fromkeys(lines)
         )
 
-    def _shown_spans(self) -> list[Span]:
+    def _shown_spans(self) -> tuple[Span, ...]:
+        return self._shown_among(self._spans)
+
+    def _shown_among(self, spans: Sequence[Span]) -> tuple[Span, ...]:
         if self._mode is SpanMode.PLAIN:
-            return []
-        return [span for span in self._spans if span.element not in self._hidden]
+            return ()
+        return tuple(span for span in spans if span.element not in self._hidden)
 
     def _page(self, width: int) -> Page:
         if width not in self._pages:
             if len(self._pages) >= _PAGES_KEPT:
                 del self._pages[next(iter(self._pages))]
-            room = max(width, _LEAST_WIDTH) - 2 * MARGIN.x()
-            self._pages[width] = Page(
-                self._text, self._shown_spans(), self.font(), room, self._mode, self._headings
+            self._pages[width] = self._laid_out(
+                self._text, self._shown_spans(), self.font(), width, self._mode, self._has_headings
             )
         return self._pages[width]
 
