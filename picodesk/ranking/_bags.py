@@ -81,7 +81,10 @@ def _counts(columns: np.ndarray, ends: np.ndarray, width: int) -> sparse.csr_arr
 
 
 def document_frequencies(counts: sparse.csr_array) -> np.ndarray:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    frequencies = np.zeros(counts.shape[1], dtype=np.int64)
+    # np.bincount would first copy the indices at twice their size.
+    np.add.at(frequencies, counts.indices, 1)
+    return frequencies
 
 
 def shared_columns(counts: sparse.csr_array) -> np.ndarray:
@@ -119,7 +122,7 @@ def damped(bag: sparse.csr_array, few: float) -> sparse.csr_array:
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     # Rounding errors are no direction.
-    return np.where(lengths > 1e-4, vectors / np.maximum(lengths, 1e-4), 0).astype(np.float32)
+    return (vectors / np.where(lengths > 1e-4, lengths, np.inf)).astype(np.float32, copy=False)
 
 
 def centred(vectors: np.ndarray) -> np.ndarray:

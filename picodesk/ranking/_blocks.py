@@ -57,11 +57,13 @@ class BlockBuilder:
         if "Topics" in self._preset.scales:
             blocks["Topics"] = topic_shares(counts, list(self.words), progress)
             return np.zeros(0, dtype=np.int64), rarities, blocks
+        # The two that need most memory are built while least else is held.
+        del counts
+        blocks["Subject"] = subjects(self._texts, text)
         pair_counts, pairs = self._texts.pair_counts()
         blocks |= {
             "Phrases": damped(tf_idf(pair_counts), _FEW_PAIRS),
             "Keywords": tf_idf(self._keywords.word_counts(len(self.words))),
-            "Subject": subjects(self._texts, text),
             "Style": styles(self._marks),
             "Journal": tf_idf(self._journals.shared_counts(len(self._names))),
             "Authors": tf_idf(self._authors.shared_counts(len(self._names))),

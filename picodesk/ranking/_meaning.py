@@ -26,11 +26,12 @@ def subjects(texts: Texts, bags: sparse.csr_array) -> np.ndarray:
     """Each record's mean word vector, drawn towards those of its neighbours, beside its region."""
     columns, vectors = _word_vectors(texts, document_frequencies(bags))
     own = centred(bags[:, columns] @ vectors)
+    regions = _regions(own)
     around = np.zeros_like(own)
     for rows in _nearest_neighbours(own).T:
         around += own[rows]
     drawn = centred(_OWN_SHARE * own + (1 - _OWN_SHARE) * centred(around))
-    return unit_rows(np.hstack([drawn, _REGIONS_SCALE * _regions(own)]))
+    return unit_rows(np.hstack([drawn, _REGIONS_SCALE * regions]))
 
 
 def _regions(own: np.ndarray) -> np.ndarray:
@@ -40,10 +41,14 @@ def _regions(own: np.ndarray) -> np.ndarray:
     if len(filled) > 1:
         landmarks = own[np.random.default_rng(0).permutation(filled)[:_LANDMARKS]]
         nearness = own[filled] @ landmarks.T
-        nearness = np.exp(_SHARPNESS * (nearness - 1), out=nearness)
+        # In place, since this is the largest matrix that a large library needs.
+        nearness -= 1
+        nearness *= _SHARPNESS
+        np.exp(nearness, out=nearness)
         nearness -= nearness.mean(axis=0)
         nearness -= nearness.mean(axis=1, keepdims=True)
         factors = _factors(nearness, min(_REGIONS, len(filled)), passes=2)
+        del nearness
         regions[filled, : factors.shape[1]] = factors
     return centred(regions)
 
@@ -58,9 +63,11 @@ def _word_vectors(texts: Texts, frequencies: np.ndarray) -> tuple[np.ndarray, np
     totals = together.sum(axis=1)
     # Flattening the contexts' frequencies keeps rare ones from dominating (Levy, Goldberg and Dagan 2015).
     contexts = totals**0.75 / (totals**0.75).sum()
-    together.data = np.log(together.data / totals[together.row] / contexts[together.col]).clip(min=0)
+    together.data /= np.repeat(totals, np.diff(together.indptr))
+    together.data /= contexts[together.indices]
+    np.log(together.data.clip(min=1, out=together.data), out=together.data)
     together.eliminate_zeros()
-    return columns, unit_rows(_factors(together.tocsr(), min(_WIDTH, len(columns)), passes=3))
+    return columns, unit_rows(_factors(together, min(_WIDTH, len(columns)), passes=3))
 
 
 def _factors(matrix: np.ndarray | sparse.csr_array, width: int, passes: int) -> np.ndarray:
@@ -70,7 +77,7 @@ def _factors(matrix: np.ndarray | sparse.csr_array, width: int, passes: int) -> 
     return left * np.sqrt(strengths)
 
 
-def _co_occurrences(texts: Texts, columns: np.ndarray, words: int) -> sparse.coo_array:
+def _co_occurrences(texts: Texts, columns: np.ndarray, words: int) -> sparse.csr_array:
     places = np.full(words + 1, -1, dtype=np.int32)
     places[columns] = np.arange(len(columns))
     sample = np.random.default_rng(0).permutation(len(texts))[:_MOST_TEXTS]
@@ -82,7 +89,7 @@ def _co_occurrences(texts: Texts, columns: np.ndarray, words: int) -> sparse.coo
         both = (first >= 0) & (second >= 0)
         nearness = np.full(both.sum(), 1 - (distance - 1) / _WINDOW, dtype=np.float32)
         counts += sparse.csr_array((nearness, (first[both], second[both])), shape=counts.shape)
-    return (counts + counts.T).tocoo()
+    return counts + counts.T
 
 
 def _nearest_neighbours(vectors: np.ndarray) -> np.ndarray:

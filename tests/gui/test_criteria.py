@@ -63,8 +63,8 @@ def test_progress_leads_back_to_screening_and_times_only_what_was_read_here(scre
     review = screening.review
     ids = sorted(review.ledger.groups.unique)
     decide(review, ids[:4], Verdict.INCLUDE, Route.COMMAND)
-    decide(review, ids[4:50], Verdict.EXCLUDE, Route.COMMAND)
-    for id_ in ids[50:60]:
+    decide(review, ids[4:44], Verdict.EXCLUDE, Route.COMMAND)
+    for id_ in ids[44:54]:
         decide(review, [id_], Verdict.EXCLUDE, Route.QUEUE, seconds=60)
     page = screening.page("Progress")
     screening.until(lambda: "still unread" in page.forecast.text() and len(page.recall.series) == 4)
