@@ -91,7 +91,7 @@ class Derived:
             database.execute("DELETE FROM index_entries WHERE part = 'fulltext' AND ref_id = ?", (ref_id,))
             if stamp:
                 sql = "INSERT INTO index_entries (part, ref_id, stamp) VALUES ('fulltext', ?, ?)"
-                add_passages(database, [(database.execute(sql, (ref_id, stamp)).lastrowid, indexed)])
+                add_passages(database, [(database.execute(sql, (ref_id, stamp)).lastrowid or 0, indexed)])
 
     def stamps(self, part: Part) -> dict[int, str]:
         sql = "SELECT json_group_array(json_array(ref_id, stamp)) FROM index_entries WHERE part = ?"

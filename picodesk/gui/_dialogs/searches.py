@@ -14,7 +14,7 @@ from picodesk.review._searching import synonyms
 from .._browser import Browser
 from .._kit.dialog import Dialog, tell
 from .._kit.keyboard import key_name
-from .._kit.widgets import choice, column, counted, form, frame, label, line_edit, shortened
+from .._kit.widgets import Item, choice, column, counted, form, frame, label, line_edit, shortened
 from .._session import Session
 
 _TITLE = "Decide on all results"
@@ -61,7 +61,14 @@ def _prospect(review: Review, shown: Selection) -> _Prospect:
 
 def confirm_bulk_decision(parent: QWidget, browser: Browser) -> None:
     def ask(prospect: _Prospect) -> None:
-        if prospect.preview.undecided:
+        if waiting := prospect.found.unseen.get("indexed"):
+            # Any search with NOT would match them, whatever they say.
+            tell(
+                parent,
+                _TITLE,
+                f"Wait for indexing: the search cannot yet see {counted(waiting, 'reference')}.",
+            )
+        elif prospect.preview.undecided:
             _BulkQuestion(browser, prospect).ask(parent)
         else:
             tell(parent, _TITLE, "None of these references is undecided.")
@@ -85,7 +92,7 @@ class _BulkQuestion:
         query, found, preview, risks = self._prospect
         warning = frame(column(label(_warning(risks)), self._spare, margins=10), "notice")
         cuts = [label(cut, "error") for cut in found.search.cuts] if found.search else []
-        content = (
+        content: tuple[Item, ...] = (
             label(_facts(preview, found)),
             *cuts,
             warning,

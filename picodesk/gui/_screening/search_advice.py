@@ -13,8 +13,9 @@ def explain_no_match(offer: Offer, browser: Browser, advice: str) -> None:
     found = browser.listing
     if found.elsewhere and browser.shown.view != View.ALL:
         is_one = found.elsewhere == 1
+        queue = ", which has only what is left to decide" * (browser.shown.view == View.QUEUE)
         offer.say(
-            "Not in this list, though." if browser.shown.view != View.QUEUE else _outside_the_queue(is_one),
+            f"{'It is' if is_one else 'They are'} not in this list{queue}.",
             "Show it" if is_one else "Show them",
             partial(browser.select, view=View.ALL),
             heading=f"{counted(found.elsewhere, 'reference')} {'matches' if is_one else 'match'} elsewhere",
@@ -26,7 +27,3 @@ def explain_no_match(offer: Offer, browser: Browser, advice: str) -> None:
         )
     else:
         offer.say(advice, "Clear the search", partial(browser.select, query=""), heading="Nothing matches")
-
-
-def _outside_the_queue(is_one: bool) -> str:
-    return f"This list has only what is left to do, and {'that one is' if is_one else 'those are'} not in it."

@@ -265,5 +265,9 @@ def _endings(long: str) -> tuple[tuple[str, ...], ...]:
 def _with_plural(short: str) -> list[Words]:
     """A word as short as "AEs" keeps its s in its stem."""
     *first, last = short.split()
-    plurals = [f"{last}s"] if last.isalpha() and singular(f"{last}s") != last else []
-    return [_inflected([*first, each]) for each in (last, *plurals) if each == last or each not in STOP_WORDS]
+    plural = f"{last}s"
+    has_own_stem = last.isalpha() and singular(plural) == plural and plural not in STOP_WORDS
+    start = tuple(Word(stem(word), None, word.upper()) for word in first)
+    return [
+        (*start, Word(stem(last + end), None, last.upper() + end)) for end in ("", "s")[: 1 + has_own_stem]
+    ]
