@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from picodesk.domain import Progress, Verdict, no_progress
@@ -108,13 +109,13 @@ def decide_in_bulk(
     route = Route.BULK if verdict is Verdict.EXCLUDE else Route.SEARCH
     query = storable(query, "A search")
     data = {"query": query, "expanded": storable(expanded, "A search with its synonyms"), "spared": spared}
-    search = review.event(BULK_SEARCH, data, shared=True)
+    # To the microsecond, since only its time ties a decision to its search after a merge or an export.
+    search = review.event(BULK_SEARCH, data, shared=True)._replace(time=datetime.now(UTC).isoformat())
     with review.long_action():
         undecided = _undecided(review, ids)
         if undecided:
             action = review.file.log.begin(label_of(verdict, undecided), undoable=True)
             for page in pages(undecided, 500, progress):
-                # The time ties each decision to its search where a merge has made one action of many.
                 decisions = [
                     new_decision(review, id_, verdict, route, reasons)._replace(query=query, time=search.time)
                     for id_ in page
@@ -132,13 +133,18 @@ def _tagging(review: Review, head: int, tags: Sequence[str]) -> list[Event]:
     return annotation_events(review, head, present.note, (*present.tags, *tags))
 
 
+def bulk_runs(ledger: Ledger) -> dict[tuple[str, str], Event]:
+    """Those that had synonyms or spared a match, by the query and time of their decisions."""
+    return {(event.data["query"], event.time): event for event in ledger.events.of_kind(BULK_SEARCH)}
+
+
 def bulk_searches(ledger: Ledger, without: frozenset[int] = frozenset()) -> list[BulkSearch]:
     """The exclusions that still keep references out of screening, other than `without`. Oldest first."""
-    logged = {(e.data["query"], e.time, e.author, e.action_id): e for e in ledger.events.of_kind(BULK_SEARCH)}
+    logged = bulk_runs(ledger)
     decisions = (ledger.standings[id_].deciding[0] for id_ in ledger.in_state({State.BULK}) - without)
     counts: Counter[tuple[str, str, int, str]] = Counter()
     for decision in sorted(decisions, key=lambda decision: decision.id):
-        if event := logged.get((decision.query, decision.time, decision.reviewer, decision.action_id)):
+        if event := logged.get((decision.query, decision.time)):
             counts[decision.query, event.data["expanded"], event.data["spared"], event.uuid] += 1
         else:
             counts[decision.query, "", 0, ""] += 1
