@@ -8,13 +8,17 @@ from python_calamine import CalamineWorkbook
 
 from picodesk import review as verbs
 from picodesk.domain import Stage, Verdict
+from picodesk.report import Expansion
 from picodesk.review import Review
 from picodesk.review._full_text.attaching import quote
 from picodesk.review._handing_in.counting import flow
 from picodesk.review._handing_in.exporting import export_evidence
+from picodesk.review._handing_in.methods import methods
 from picodesk.review._library.updating import start_update
 from picodesk.review._screening.annotating import annotation_events
 from picodesk.review._state.attachments import Attachment
+from picodesk.review._studies.columns import DESIGN
+from picodesk.review._studies.evidence import row_of, write_cells
 from picodesk.review._studies.linking import link_reports, unlink_report
 
 FORMATS = ("csv", "ris", "xlsx", "jsonl")
@@ -57,7 +61,7 @@ def test_every_open_conflict_is_accounted_for_beside_the_agreement(review):
     assess(review, [1, 2, 3], "include")
     assess(review, [4], "exclude", "Design")
     second_opinion(review, Stage.FULL_TEXT, {1: ["include"], 2: ["not-retrieved"], 4: ["exclude", "Age"]})
-    methods = verbs.methods_paragraph(review)
+    paragraph = verbs.methods_paragraph(review)
     for expected in (
         "6 were kept for full-text assessment (including 2 with an unsettled disagreement)",
         "each screened 4 records and gave the same verdict on 2. Counting Maybe as kept, they agreed on 3 (",
@@ -67,7 +71,7 @@ def test_every_open_conflict_is_accounted_for_beside_the_agreement(review):
         "No second, independent verdict is recorded for 1 of the 4 assessed reports.",
         "For 1 excluded report the reviewers gave different main reasons",
     ):
-        assert expected in methods
+        assert expected in paragraph
 
 
 def test_reviewers_who_shared_out_the_records_are_not_said_to_have_both_read_them(review):
@@ -100,6 +104,16 @@ def test_joining_earlier_reports_does_not_rewrite_what_the_previous_version_incl
     assert (previous.studies, previous.reports, previous.reassessed) == (3, 3, (2, reports))
     verbs.undo(review)
     assert flow(review.ledger).previous.reassessed is None
+
+
+def test_a_study_keeps_its_checked_cells_when_its_main_reports_abstract_is_excluded(review):
+    assess(review, [1, 2], "include")
+    link_reports(review, [1, 2])
+    write_cells(review, row_of(review, 1).study, {DESIGN: "Cohort"})
+    verbs.decide(review, [1], "exclude")
+    assert row_of(review, 2).cells[DESIGN].text == "Cohort"
+    write_cells(review, row_of(review, 2).study, {DESIGN: "Trial"})
+    assert row_of(review, 2).cells[DESIGN].text == "Trial"
 
 
 def test_quotations_stand_under_their_own_report_and_stay_text(review, tmp_path):
@@ -152,3 +166,20 @@ def test_a_reviews_older_export_brings_back_no_link_note_or_tag(review):
     verbs.import_files(review, older, adopt=True)
     assert flow(review.ledger).studies == 2
     assert (review.record(1).note, review.record(1).tags) == ("They replied", ())
+
+
+@pytest.mark.parametrize("way", [*FORMATS, "merge"])
+def test_runs_of_one_search_stay_apart_through_an_export_or_a_merge(small_review, review_of, way):
+    verbs.save_blind_copy(small_review, path := small_review.path.with_stem("copy"))
+    with Review(path, "Reviewer B") as copy:
+        verbs.decide_in_bulk(copy, [1], Verdict.EXCLUDE, "rats")
+        verbs.decide_in_bulk(copy, [2, 3], Verdict.EXCLUDE, "rats", expanded="rats OR rattus", spared=1)
+        files = [] if way == "merge" else exported(copy, way)
+    if files:
+        verbs.import_files(target := review_of(), files, adopt=True)
+    else:
+        verbs.merge(target := small_review, path)
+    assert set(methods(target).expansions) == {
+        Expansion("rats", "", 1),
+        Expansion("rats", "rats OR rattus", 2, 1),
+    }

@@ -1,11 +1,14 @@
 """Writes a review's records out."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from picodesk.domain import PredictiveWord, Progress, UserError, no_progress, replacing
+from picodesk.domain import Decision, PredictiveWord, Progress, Record, UserError, no_progress, replacing
 
+from .._screening.bulk import bulk_runs
+from .._state.ledger import Ledger
 from .._state.records import pages
 from .._state.review import Review
 from .._state.standing import KEPT, UNSCREENED, State
@@ -29,7 +32,20 @@ def export_records(
 
     review.refuse_to_overwrite(path)
     chosen = list(review.ledger.outlines) if ids is None else ids
-    return write_records(path, review.records(chosen, with_original=True, progress=progress))
+    records = review.records(chosen, with_original=True, progress=progress)
+    return write_records(path, _with_bulk_runs(review.ledger, records))
+
+
+def _with_bulk_runs(ledger: Ledger, records: Iterable[Record]) -> Iterator[Record]:
+    """A search with its synonyms can fill pages, so only the first record that it removed carries it."""
+    untold = bulk_runs(ledger)
+
+    def told(vote: Decision) -> Decision:
+        run = untold.pop((vote.query or "", vote.time), None)
+        return replace(vote, expanded=run.data["expanded"], spared=run.data["spared"]) if run else vote
+
+    for record in records:
+        yield replace(record, votes=tuple(map(told, record.votes))) if untold else record
 
 
 def for_full_text(review: Review) -> list[int]:

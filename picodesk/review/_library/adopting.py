@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from picodesk.domain import Decision, Stage
 from picodesk.store import NOTE, SKIP, WITHDRAWN, Annotation, Event, Link, Logged, Outline, Route
 
+from .._screening.bulk import BULK_SEARCH, bulk_runs
 from .._state.groups import replay
 from .._state.ledger import Ledger
 from .._state.review import Review
@@ -43,7 +44,7 @@ class Adoption:
         return self._entries[ref_id].review_key if ref_id in self.first_of else ""
 
     def notes(self) -> list[Event]:
-        """With the tags, and the links between the reports of a study."""
+        """With the tags, the links between the reports of a study, and how bulk exclusions were run."""
         firsts = {self.first_of.get(id_, id_): id_ for id_ in reversed(list(self._entries))}
         events, past = [], _Past(self._ledger)
         for first, id_ in sorted(firsts.items(), key=lambda pair: pair[1]):
@@ -52,7 +53,21 @@ class Adoption:
             if entry.study_key:
                 brought.append(self._review.event(STUDY, {"study": entry.study_key}, id_)._replace(author=""))
             events += [event for event in brought if not past.has_had(first, event)]
-        return events
+        return events + self._bulk_runs()
+
+    def _bulk_runs(self) -> list[Event]:
+        runs = {
+            (vote.query, vote.time): {"query": vote.query, "expanded": vote.expanded, "spared": vote.spared}
+            for entry in self._entries.values()
+            for vote in entry.votes
+            if vote.query is not None and (vote.expanded or vote.spared)
+        }
+        known = bulk_runs(self._ledger)
+        return [
+            self._review.event(BULK_SEARCH, data, shared=True)._replace(author="", time=time)
+            for (query, time), data in runs.items()
+            if (query, time) not in known
+        ]
 
     def decisions(self, links: Sequence[Link]) -> list[Logged]:
         """Each record of an exported group repeats its votes, and the group here may hold them already."""
