@@ -66,14 +66,20 @@ class Session(QObject):
         self.device = ""
         self._post = poster()
         self.background = Background(self.review, self._tell, tagger_choice(preferences))
-        self.lookups = RequestThread("Searching", self.failed.emit)
+        self._threads: list[RequestThread] = []
+        self.lookups = self.thread_for("Searching")
         # Counting spans can take seconds at first, which a search must not wait for.
-        self.counting = RequestThread("Counting spans", self.failed.emit)
+        self.counting = self.thread_for("Counting spans")
         self.facets = Facets(self.review)
         self.jobs = Jobs(self, self.background, self.review, self.post)
         self.jobs.announced.connect(self.announced)
         self.jobs.failed.connect(self.failed)
         self.review.listeners.append(self._report)
+
+    def thread_for(self, doing: str, failed: Callable[[UserError], object] | None = None) -> RequestThread:
+        """A new one, which ends when the review is closed."""
+        self._threads.append(RequestThread(doing, failed or self.failed.emit))
+        return self._threads[-1]
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: call this on the window's, unless the review has been closed by then."""
@@ -135,10 +141,9 @@ class Session(QObject):
     def close(self) -> None:
         self.closed = True
         self.review.listeners.remove(self._report)
-        threads = (self.lookups, self.counting)
-        for thread in threads:
+        for thread in self._threads:
             thread.close()
         self.background.close()
-        for thread in threads:
+        for thread in self._threads:
             thread.join(_JOIN_SECONDS)
         self._held.close()

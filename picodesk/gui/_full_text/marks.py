@@ -15,7 +15,6 @@ from picodesk.review._state.attachments import Quotation
 
 from .._browser import Browser
 from .._highlights import highlight_trees
-from .._kit.threads import RequestThread
 from .._pdfview.document import Document
 from .._pdfview.painting import Marking
 from .._pdfview.passage import Passage
@@ -46,8 +45,7 @@ class _Marker(QObject):
         self._has_failed = False
         make = partial(PageMarker, tagger_choice(session.preferences))
         self._worker = session.background.worker(_DOING, make, niceness=5)
-        self._thread = RequestThread(_DOING, self._give_up)
-        self.destroyed.connect(self._thread.close)
+        self._thread = session.thread_for(_DOING, self._give_up)
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
         self._idle.timeout.connect(self._worker.stop)
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from picodesk.domain import Cancelled, UserError
 from picodesk.review._full_text.reading import PdfReader
 
-from .._kit.threads import RequestThread
 from .._session import Session
 from .document import Document, Step
 
@@ -27,9 +26,7 @@ class Loader(QObject):
         self._session = session
         self._document: Document | None = None
         self._reader = PdfReader(session.background.worker)
-        self._thread = RequestThread("Reading a PDF", session.failed.emit)
-        self.destroyed.connect(self._thread.close)
-        self.destroyed.connect(self._reader.close)
+        self._thread = session.thread_for("Reading a PDF")
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(self._reader.interrupt)
         warming_up = Step(PdfReader.warm_up, lambda _: None, lambda _: None)
