@@ -14,12 +14,13 @@ def speed(
     sizes: Annotated[
         list[int] | None, typer.Option("--size", min=20, help="5,000 and 50,000 by default.")
     ] = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Only import, screen and relaunch.")] = False,
 ) -> None:
     """Import, screen, search, export and relaunch in the real window, at each size. Needs a display."""
     from ._speed import measure
 
     sizes = sizes or [5_000, 50_000]
-    columns = [measure(files, size) for size in sizes]
+    columns = [measure(files, size, brief) for size in sizes]
     print(f"| | {' | '.join(f'{size:,}' for size in sizes)} | Last to first |\n|{'---|' * (len(sizes) + 2)}")
     for name in columns[0]:
         values = [column[name] for column in columns]

@@ -96,7 +96,7 @@ class _Probe(QObject):
         self._until(lambda: self._painted != before)
         _say("key" if self._is_tagging else "key without tagging", time.perf_counter() - due)
 
-    def first_day(self, library: Path) -> None:
+    def first_day(self, library: Path, is_brief: bool) -> None:
         review, jobs, start = self._session.review, self._session.jobs, time.perf_counter()
         self._until(self._window.isActiveWindow)
         self._watch_for_stalls()
@@ -109,6 +109,9 @@ class _Probe(QObject):
         )
         for number in range(min(_DECISIONS, len(self._browser.ids) // 2)):
             self._decide(number)
+        if is_brief:
+            self._until(lambda: ranked)
+            return
         self._session.background.index_at_full_speed()
         self._until(lambda: indexed and ranked)
         for _ in range(_RERANKS):
@@ -148,10 +151,10 @@ class _Probe(QObject):
         self._window.close()
 
 
-def main(review: str, library: str = "") -> None:
+def main(review: str, library: str = "", extent: str = "") -> None:
     probe = _Probe(Application(Path(review)))
     if library:
-        probe.first_day(Path(library))
+        probe.first_day(Path(library), extent == "brief")
     else:
         probe.next_day()
     _say("closing", 0)

@@ -32,7 +32,7 @@ def _watch_memory(process: subprocess.Popen, totals: list[float]) -> None:
         time.sleep(_SAMPLE_SECONDS)
 
 
-def _run(folder: Path, timings: dict[str, list[float]], *arguments: Path) -> None:
+def _run(folder: Path, timings: dict[str, list[float]], *arguments: Path | str) -> None:
     command = [sys.executable, "-m", "picodesk.lab.window._probe", *map(str, arguments)]
     start = closing = time.perf_counter()
     environment = os.environ | {"PICODESK_HOME": str(folder)}
@@ -46,14 +46,18 @@ def _run(folder: Path, timings: dict[str, list[float]], *arguments: Path) -> Non
     timings["exit"].append(time.perf_counter() - closing)
 
 
-def measure(files: list[Path], size: int) -> dict[str, float]:
+def _median(values: list[float]) -> float:
+    return float(np.median(values or [np.nan]))
+
+
+def measure(files: list[Path], size: int, is_brief: bool = False) -> dict[str, float]:
     timings: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         library, review = folder / "library.ris", folder / "review.picodesk"
         write_library(library, files, size, duplicates=_DUPLICATES)
         Review.create(review).close()
-        _run(folder, timings, review, library)
+        _run(folder, timings, review, library, "brief" if is_brief else "whole")
         _run(folder, timings, review)
     keys = np.array(timings["key"] or [np.nan]) * 1000
     return {
@@ -64,9 +68,9 @@ def measure(files: list[Path], size: int) -> dict[str, float]:
         "Longest stall of the event loop (ms)": max(timings["stall"], default=0) * 1000,
         "Peak memory, all processes (MB)": max(timings["memory"]) / 1e6,
         "Import and de-duplicate, to the first abstract (s)": timings["import"][0],
-        "Then to a complete word index (s)": timings["index"][0],
+        "Then to a complete word index (s)": _median(timings["index"]),
         "Then to the first learned order (s)": timings["first ranking"][0],
-        "Rerank to the new order on screen, median (s)": float(np.median(timings["rerank"])),
-        "Export everything as CSV (s)": timings["export"][0],
+        "Rerank to the new order on screen, median (s)": _median(timings["rerank"]),
+        "Export everything as CSV (s)": _median(timings["export"]),
         "Close in mid-work to exit (s)": max(timings["exit"]),
     }
