@@ -63,6 +63,8 @@ class AgreementView(QFrame):
         for stage, matrix in self.matrices.items():
             matrix.setVisible(stage == pair.stage)
         verdicts: list[str] = [*_VERDICTS[pair.stage]]
-        rows = [(_name(one), *(pair.table[one, two] for two in verdicts)) for one in verdicts]
-        self.matrices[pair.stage].fill(rows)
+        rows: list[list[str | int]] = [
+            [_name(one), *(pair.table[one, two] for two in verdicts)] for one in verdicts
+        ]
+        self.matrices[pair.stage].fill([tuple(cells) for cells in rows])
         self.axes.setText(shortened(f"Rows: {pair.first}. Columns: {pair.second}.", 200))

@@ -36,6 +36,7 @@ class Worker(Generic[Held]):
     def __init__(self, doing: str, make: Callable[[], Held], *, niceness: int) -> None:
         self._doing, self._make, self._niceness = doing, make, niceness
         self._process: BaseProcess | None = None
+        self._pipe: Connection
         self._changing = threading.Lock()
         self._closed = False
 
