@@ -65,7 +65,8 @@ def _other_labels(material: Material, chance: np.random.Generator) -> Trial | No
 def _with_criteria(material: Material, chance: np.random.Generator) -> Trial | None:
     """The criteria leave nothing to chance, so each run lacks a different tenth of the excludes."""
     absent = np.flatnonzero(~material.labels & (chance.random(len(material.labels)) < 0.1))
-    return material.criteria and _trial(material, material.labels, criteria=material.criteria, absent=absent)
+    criteria = material.criteria
+    return _trial(material, material.labels, criteria=criteria, absent=absent) if criteria else None
 
 
 def _thinned(material: Material, chance: np.random.Generator) -> Trial:
@@ -96,7 +97,7 @@ def _maybes(material: Material, chance: np.random.Generator) -> Trial:
 
 def _no_abstracts(material: Material, chance: np.random.Generator) -> Trial | None:
     features = material.without_abstracts
-    return features and _trial(material, material.labels)._replace(features=features)
+    return None if features is None else _trial(material, material.labels)._replace(features=features)
 
 
 def _subtopic(material: Material, chance: np.random.Generator) -> Trial:
@@ -136,7 +137,8 @@ def _update(material: Material, chance: np.random.Generator) -> Trial:
 
 
 def _misleading(material: Material, chance: np.random.Generator) -> Trial | None:
-    return material.wrong_criteria and _trial(material, material.labels, criteria=material.wrong_criteria)
+    criteria = material.wrong_criteria
+    return _trial(material, material.labels, criteria=criteria) if criteria else None
 
 
 class Scenario(NamedTuple):

@@ -66,7 +66,7 @@ def material_of(
     protocols: Mapping[str, tuple[str, str]],
 ) -> Material:
     def criteria(key: str | None) -> Criteria | None:
-        return split_protocol("\n".join(protocols[key])) if key in protocols else None
+        return split_protocol("\n".join(protocols[key])) if key and key in protocols else None
 
     labels, chance = np.array(collection.labels), np.random.default_rng(len(collection.labels))
     elsewhere = [key for key in protocols if not key.startswith(f"{collection.group}/")]
