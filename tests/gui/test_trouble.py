@@ -85,4 +85,7 @@ def test_the_sheet_lists_the_keys_and_the_theme_changes(screening):
     assert QApplication.palette().base().color().lightness() > 240
     screening.press("F1")
     sheet = texts(screening.dialog("Keyboard shortcuts"))
-    assert all(line in sheet for line in ("Include\nI", "Exclude: Wrong outcome\n4", "Undo\nCtrl+Z"))
+    assert all(
+        line in sheet
+        for line in ("Include\nI", "Exclude: Wrong outcome\n4", "Undo\nCtrl+Z", "Ongoing study\nO")
+    )

@@ -11,7 +11,7 @@ from picodesk.domain import RESOURCES
 from .._kit.dialog import Dialog
 from .._kit.widgets import column, frame, label, row, scrolling
 
-_SHEET_COLUMNS = (("Reference",), ("Edit", "Review", "File"), ("View", "Help"))
+_SHEET_COLUMNS = (("Reference", "Full text"), ("Edit", "Review", "File"), ("View", "Help"))
 
 
 def _show_page(parent: QWidget, title: str, name: str, width: int, height: int) -> None:
