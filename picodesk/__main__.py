@@ -14,10 +14,10 @@ def main() -> None:
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
 
-    from picodesk import cli
-
     arguments = sys.argv[1:]
-    if len(arguments) > 1 or (arguments and not _names_a_file(arguments[0], cli.COMMANDS)):
+    if len(arguments) > 1 or (arguments and not _names_a_file(arguments[0])):
+        from picodesk import cli
+
         sys.exit(cli.run(arguments))
 
     from picodesk import gui
@@ -25,10 +25,13 @@ def main() -> None:
     sys.exit(gui.run(Path(arguments[0]) if arguments else None))
 
 
-def _names_a_file(argument: str, commands: tuple[str, ...]) -> bool:
-    if argument in commands or argument.startswith("-"):
-        return False
-    return bool(Path(argument).suffix) or Path(argument).exists()
+def _names_a_file(argument: str) -> bool:
+    # No command has a suffix, so the window opens a review without loading the command line.
+    if argument.startswith("-") or Path(argument).suffix:
+        return not argument.startswith("-")
+    from picodesk.cli import COMMANDS
+
+    return argument not in COMMANDS and Path(argument).exists()
 
 
 if __name__ == "__main__":

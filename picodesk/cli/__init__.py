@@ -1,6 +1,7 @@
 """The window's operations, for scripts."""
 
+from picodesk._login import login_name
+
 from ._app import COMMANDS, run
-from ._terminal import login_name
 
 __all__ = ["COMMANDS", "login_name", "run"]

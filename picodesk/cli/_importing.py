@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from picodesk import review as verbs
+from picodesk._login import login_name
 from picodesk.domain import UserError, Verdict, expand_wildcards
 from picodesk.formats import MAPPABLE_FIELDS, UnknownColumns
 from picodesk.report import SourceKind
@@ -19,7 +20,7 @@ from picodesk.review._library.sources import read_strategy, save_description, so
 from picodesk.review._screening.known_includes import known_includes_found
 
 from ._attaching import attach_files
-from ._terminal import AsJson, ReviewPath, harmless, login_name, open_review, progress_bar, say
+from ._terminal import AsJson, ReviewPath, harmless, open_review, progress_bar, say
 
 Database = Annotated[str | None, typer.Option(help="What was searched, such as Embase.")]
 Kind = Annotated[SourceKind | None, typer.Option(help="Where the PRISMA diagram counts it.")]

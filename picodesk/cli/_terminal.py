@@ -1,6 +1,5 @@
 """Arguments, messages and progress that the commands share."""
 
-import getpass
 import json
 import re
 import sys
@@ -11,8 +10,8 @@ from typing import Annotated
 
 import typer
 
+from picodesk._login import login_name
 from picodesk.domain import Progress
-from picodesk.formats import record_json
 from picodesk.review import Review
 
 ReviewPath = Annotated[Path, typer.Argument(metavar="REVIEW", help="The review file.")]
@@ -23,13 +22,6 @@ def open_review(path: Path, reviewer: str | None = None) -> Review:
     review = Review(path, login_name() if reviewer is None else reviewer)
     review.sweep()
     return review
-
-
-def login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return ""
 
 
 def harmless(text: str) -> str:
@@ -54,6 +46,8 @@ def progress_bar(doing: str) -> Iterator[Progress]:
 
 
 def print_records(review: Review, ids: Sequence[int], as_json: bool) -> None:
+    from picodesk.formats import record_json
+
     for record in review.records(ids):
         if as_json:
             print(json.dumps(record_json(record)))

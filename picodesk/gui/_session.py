@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from picodesk.cli import login_name
+from picodesk._login import login_name
 from picodesk.domain import UserError
 from picodesk.review import Background, Facets, News, Review, TaggerChoice
 from picodesk.review._state.change import Change

@@ -212,7 +212,7 @@ def test_commands_at_the_same_time_all_count(picodesk, study, export_of):
 
 def test_a_review_opens_the_window_and_a_mistyped_command_does_not(picodesk):
     assert picodesk("--version").out == f"PicoDesk {__version__}\n"
-    opens = [_names_a_file(word, cli.COMMANDS) for word in ("my.picodesk", "import", "imprt", "--help")]
+    opens = [_names_a_file(word) for word in ("my.picodesk", "import", "imprt", "--help")]
     assert opens == [True, False, False, False]
 
 
