@@ -15,7 +15,8 @@ from picodesk.ranking._evidence import SIGNS
 from ._scenarios import MAIN, SCENARIOS
 from ._traces import Trace
 
-_THRESHOLDS = np.geomspace(0.002, 0.4, 107)
+# Above about 0.12 misses rise steeply, and where that starts differs with the reviews, so stay well below.
+_THRESHOLDS = np.geomspace(0.002, 0.07, 72)
 # A review's runs mostly fail together, so one more hard review among the left-out would use up the whole
 # allowance. Only this share of it is spent on the reviews that choose the threshold.
 _SPENT = 0.5
