@@ -22,7 +22,7 @@ NOTICES = "THIRD-PARTY-NOTICES.txt"
 # Imported only by development tools, or by parts of libraries that PicoDesk never calls.
 UNUSED_MODULES = [
     *("hypothesis", "mypy", "optuna", "pytest", "_pytest", "readline", "setuptools", "tkinter", "transformers"),
-    *("charset_normalizer", "fsspec", "huggingface_hub", "kernels", "networkx", "pydantic", "pydoc_data", "yaml"),
+    *("charset_normalizer", "fsspec", "huggingface_hub", "kernels", "networkx", "pydoc_data", "yaml"),
     *("torch.utils.tensorboard", "torch.testing._internal.opinfo", "torch.testing._internal.distributed"),
     *("torch.testing._internal.common_methods_invocations", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL._imagingtk"),
     *("PIL._avif", "PIL._webp", "scipy.io._fast_matrix_market._fmm_core"),
