@@ -32,8 +32,8 @@ UNUSED_FILES = re.compile(
     r"""
       ^torch/(test|testing/_internal|include|share)/ | ^torch/bin/(?!torch_shm_manager)
     | ^torch/lib/.*(test|backend_with_compiler)
-    # The archive has torch's code. Its source is read only for its settings.
-    | ^torch/.*(?<!config)\.py$
+    # The archive has torch's code. It reads the source of only these few.
+    | ^torch/.*(?<!config)(?<!/functional)(?<!/rnn)\.py$
     | /imageformats/(lib)?q(tga|tiff|wbmp|webp)
     | ^gensim/test/ | ^sklearn/datasets/(data|images|tests)/ | ^matplotlib/mpl-data/sample_data/
     | ^simplemma/.*/(?!en\.)\w+\.plzma$
