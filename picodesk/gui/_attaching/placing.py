@@ -71,6 +71,7 @@ def ask_for_reference(
         height=650,
     )
     dialog.finished.connect(lambda: session.lookups.ask("placing", lambda: None, lambda _: None))
+    dialog.finished.connect(lambda: loader.close())
     table.selectionModel().currentChanged.connect(describe)
     table.doubleClicked.connect(dialog.accept)
     words.textChanged.connect(search)

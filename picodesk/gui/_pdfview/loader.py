@@ -37,6 +37,11 @@ class Loader(QObject):
         """A review has one. Its worker starts at once, so that the first page need not wait for that."""
         return session.findChild(cls) or cls(session, session)
 
+    def close(self) -> None:
+        """For one that ends before the review does. No answer comes after this."""
+        self._thread.close()
+        self._reader.close()
+
     def load(self, document: Document | None) -> None:
         self._document = document
         if self._thread.is_busy(_KEY) and not self._thread.is_busy("warming up"):
