@@ -57,6 +57,8 @@ set_up() {
         awk '/DLL Name:/ { wanted = $3 == "icuuc.dll" } wanted && $NF ~ /^u[a-z]*_/ { print $NF " = icuuc78." $NF "_78" }' |
         forwarder icuuc
     echo "ProcessPrng = advapi32.SystemFunction036" | forwarder bcryptprimitives
+    # A bundle relies on the system's C library, and Wine's lacks complex numbers.
+    cp "$python/ucrtbase.dll" "$system32"
     cp /usr/share/fonts/truetype/dejavu/*.ttf "$home/prefix/drive_c/windows/Fonts"
     cp packaging/constraints.txt "$home"
 }
