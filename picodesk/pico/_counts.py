@@ -18,12 +18,14 @@ _RANGE = r"(?: ?(?:[-–/]|to|or|and|,|, or|, and) ?[0-9][0-9.]{0,6}){0,4}"
 # "50 mg", and the first of "50 or 100 mg".
 _AMOUNT = re.compile(rf"{_RANGE}(?:\s?%|[\s-]?(?:{_MEASURES})s?\b)|\s?(?:±|\+/-)", re.IGNORECASE)
 _IN_DIGITS = re.compile(
-    r"(?<![\w.])(?<![0-9][-–:/,])(?:([0-9]{1,3}(?:\.[0-9]{1,3})?) million"
+    r"(?=[0-9])(?<![\w.])(?<![0-9][-–:/,])(?:([0-9]{1,3}(?:\.[0-9]{1,3})?) million"
     r"|([0-9]{1,3}(?:(?:,|\s)[0-9]{3}){1,2}|[0-9]{1,9})(?![0-9]|[.,:·–-][0-9]|-[a-z]))"
 )
 _WORD = rf"(?:{'|'.join(_NUMBER_WORDS)}|hundred|thousand)\b"
 _IN_WORDS = re.compile(
-    rf"\b(?>{_WORD}(?:(?:[\s\u00a0‐‑–-]+|[\s-]and[\s-]){_WORD}){{0,15}})(?!-[a-z])", re.IGNORECASE | re.ASCII
+    # Looking at the first letter saves trying each number at every word.
+    rf"\b(?=[efhnost])(?>{_WORD}(?:(?:[\s\u00a0‐‑–-]+|[\s-]and[\s-]){_WORD}){{0,15}})(?!-[a-z])",
+    re.IGNORECASE | re.ASCII,
 )
 
 

@@ -68,7 +68,7 @@ def make_batch(passages: Sequence[Passage], lexicon: Lexicon, device: torch.devi
     characters = np.frombuffer(b"".join(entry.characters for entry in entries), np.uint8)
     arrays = (
         np.array([entry.vector for entry in entries]),
-        np.array([[not entry.known] for entry in entries], np.float32),
+        np.array([not entry.known for entry in entries], np.float32)[:, None],
         characters.reshape(-1, WORD_LENGTH).astype(np.int64),
         words,
         mentions,

@@ -1,10 +1,11 @@
 """A network with its word vectors, and the folder that holds them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import safetensors.torch
 import torch
@@ -27,9 +28,17 @@ _NETWORKS: dict[str, type[ParallelNetwork | LayeredNetwork]] = {
     "parallel": ParallelNetwork,
     "layered": LayeredNetwork,
 }
-_LEAST_BATCH_WORDS, _BATCH_WORDS = 1024, 4096
+_BATCH_WORDS = 4096
+# The network starts on these while the next are cut into words.
+_CUT_AT_ONCE = 128
 # Rounding differs with a batch's shape, and moves a probability by far less than this.
 _SAFE_MARGIN = 2e-5
+
+
+class _Record(NamedTuple):
+    place: int
+    reference: Reference
+    passages: list[Passage]
 
 
 class Model:
@@ -85,38 +94,51 @@ class Model:
         return make_batch(group, self.lexicon, next(self.network.parameters()).device)
 
     def tag(self, texts: Sequence[tuple[str, str]]) -> list[tuple[Span, ...]]:
-        """A record's spans are those it gets when read alone: one with a close call is read again alone."""
-        records = [self.passages(title, abstract) for title, abstract in texts]
-        if len(records) > 1 and isinstance(self.network, ParallelNetwork):
-            together = self._read(records)
-        else:
-            together = [((), 0.0)] * len(records)
-        return [
-            with_comparators(Reference(*text), spans if margin > _SAFE_MARGIN else self._read([record])[0][0])
-            for text, record, (spans, margin) in zip(texts, records, together, strict=True)
-        ]
+        spans = dict(self.as_ready(texts))
+        return [spans[place] for place in range(len(texts))]
 
-    def _read(self, records: Sequence[Sequence[Passage]]) -> list[tuple[tuple[Span, ...], float]]:
-        """Each record's spans, and its narrowest margin."""
-        every = [passage for record in records for passage in record]
-        lengths = [len(passage.words) for passage in every]
-        # The window asks for a few records at a time, beside other workers. Smaller batches need less memory.
-        groups = by_length(lengths, min(_BATCH_WORDS, max(_LEAST_BATCH_WORDS, sum(lengths) // 5)))
-        # The longest go first, so that the threads finish together.
-        jobs = [[every[index] for index in group] for group in reversed(groups)]
+    def as_ready(self, texts: Sequence[tuple[str, str]]) -> Iterator[tuple[int, tuple[Span, ...]]]:
+        """Each text's place and spans. On a CPU, the work goes on while the caller has them."""
         each = map_in_threads if next(self.network.parameters()).is_cpu else map
-        spans: dict[int, list[Span]] = {}
-        margins: dict[int, float] = {}
-        for job, readings in zip(jobs, each(self._readings, jobs), strict=True):
-            for part, reading in zip(job, readings, strict=True):
-                spans[id(part)], margins[id(part)] = tidy_spans(part, reading.spans), reading.margin
+        return chain.from_iterable(each(self._tag_group, self._groups(texts)))
+
+    def _groups(self, texts: Sequence[tuple[str, str]]) -> Iterator[list[_Record]]:
+        """Records of like length. The longest go first, so that the threads finish together."""
+        sizes = [len(title) + len(abstract) for title, abstract in texts]
+        places = sorted(range(len(texts)), key=sizes.__getitem__, reverse=True)
+        # The window asks for a few records at a time, beside other workers. Smaller batches need less memory.
+        most_words = _BATCH_WORDS if len(texts) > _CUT_AT_ONCE else _BATCH_WORDS // 2
+        for start in range(0, len(places), _CUT_AT_ONCE):
+            records = [
+                _Record(place, Reference(*texts[place]), self.passages(*texts[place]))
+                for place in places[start : start + _CUT_AT_ONCE]
+            ]
+            lengths = [1 + sum(len(part.words) for part in record.passages) for record in records]
+            groups = by_length(lengths, most_words if isinstance(self.network, ParallelNetwork) else 0)
+            yield from ([records[index] for index in group] for group in reversed(groups))
+
+    def _tag_group(self, records: Sequence[_Record]) -> list[tuple[int, tuple[Span, ...]]]:
+        """A record's spans are those it gets when read alone: one with a close call is read again alone."""
+        tagged = []
+        for record, (spans, margin) in zip(records, self._read(records), strict=True):
+            is_sure = margin > _SAFE_MARGIN or len(records) == 1
+            alone = spans if is_sure else self._read([record])[0][0]
+            tagged.append((record.place, with_comparators(record.reference, alone)))
+        return tagged
+
+    def _read(self, records: Sequence[_Record]) -> list[tuple[tuple[Span, ...], float]]:
+        """Each record's spans, and its narrowest margin."""
+        every = [part for record in records for part in record.passages]
+        readings: dict[int, Reading] = {}
+        for group in by_length([len(part.words) for part in every], _BATCH_WORDS):
+            parts = [every[index] for index in group]
+            readings.update(zip(map(id, parts), self.network.read(self.batch(parts)), strict=True))
         return [
             (
-                tuple(span for part in record for span in spans[id(part)]),
-                min((margins[id(part)] for part in record), default=1.0),
+                tuple(
+                    span for part in record.passages for span in tidy_spans(part, readings[id(part)].spans)
+                ),
+                min((readings[id(part)].margin for part in record.passages), default=1.0),
             )
             for record in records
         ]
-
-    def _readings(self, group: Sequence[Passage]) -> list[Reading]:
-        return self.network.read(self.batch(group))

@@ -1,7 +1,7 @@
 """A model on a device, which moves to the CPU if the GPU fails."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -47,6 +47,10 @@ class Tagger:
             except _GPU_FAILURES as error:
                 self._fall_back(error)
         return self._model.tag(texts)
+
+    def as_ready(self, texts: Sequence[tuple[str, str]]) -> Iterator[tuple[int, tuple[Span, ...]]]:
+        """The same, each with its place in `texts`, in any order."""
+        return self._model.as_ready(texts) if self.device == "cpu" else enumerate(self.tag(texts))
 
     def take_notices(self) -> list[str]:
         """Messages for the user since the last call."""

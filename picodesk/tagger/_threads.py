@@ -1,6 +1,6 @@
 """Batches side by side on a CPU's cores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 _MOST_THREADS = 4
 
 
-def map_in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+def map_in_threads(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """Results in order. Each batch has one thread: an LSTM's threads wait for each other at every word,
     which takes several times as long when another program wants a core."""
     threads = torch.get_num_threads()

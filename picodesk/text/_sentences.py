@@ -29,7 +29,7 @@ _WORD = rf"(?:{'|'.join(_HEADING_WORDS.split())})(?:s|\(s\))?"
 _SURE = rf"(?:{'|'.join(_SURE_WORDS.split())})s?"
 _JOINER = r"(?:,? (?:and|or|of|of the|&) |, | ?/ ?| )"
 _HEADING = re.compile(
-    r"(?:^|(?<=[.?!])|(?<=[.?!)] )|(?<=[.?!]  ))(?=[A-Z])(?:"
+    r"(?=[A-Z])(?:^|(?<=[.?!])|(?<=[.?!)] )|(?<=[.?!]  ))(?:"
     # Any capitals before a colon; known words before a colon or alone; known capitals; the surest words.
     r"[A-Z]{5,20}(?:[ ,/&'’-]{1,3}[A-Z]{1,20}){0,6} ?:"
     rf"|(?i:{_WORD}(?:{_JOINER}{_WORD}){{0,5}})(?: ?:|\.?$)"

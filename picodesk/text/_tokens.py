@@ -5,7 +5,7 @@ import re
 Extent = tuple[int, int]
 
 # Combining accents and soft hyphens stay with their word.
-_LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
+_LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad][^\W_]*+)*+"
 _TOKEN = re.compile(
     rf"{_LETTERS}(?:(?:[-‐‑]|(?<=\d)[.,·](?=\d)){_LETTERS})*"  # double-blind, 0.05, 1,200
     r"|['’][sS]\b"

@@ -1,11 +1,11 @@
 """Tags the references that lack spans from the present model."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, partial
-from operator import call
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from picodesk.tagger import Tagger
 
 TAGGER = "tagger"
+_STORED_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _fingerprint(folder: Path) -> str:
 
 
 class Tagging:
-    def __init__(self, review: Review, choice: TaggerChoice, *, batch: int = 256) -> None:
+    def __init__(self, review: Review, choice: TaggerChoice, *, batch: int = 1024) -> None:
         self._review, self._choice, self._batch = review, choice, batch
         self._model = _fingerprint(choice.folder or RESOURCES / "tagger")
         self._stamp = f"{self._model}/{INDEX_VERSION}"
@@ -62,13 +63,15 @@ class Tagging:
     @classmethod
     def of_file(cls, path: Path, choice: TaggerChoice) -> "Tagging":
         """For a worker. Small batches keep its writes short and its answer to the screen quick."""
-        return cls(Review(path), choice, batch=32)
+        return cls(Review(path), choice, batch=_STORED_AT_ONCE)
 
     @cached_property
     def _tagger(self) -> "Tagger":
         from picodesk.tagger import Tagger
 
         tagger = Tagger.load(self._choice.folder, self._choice.device, self._choice.threads)
+        # PyTorch brings so many objects that each full collection would cost as much as a batch.
+        gc.freeze()
         name = f"{'user-supplied' if self._choice.folder else 'built-in'} model {self._model}"
         self._review.log_once(TAGGER, {"name": name})
         return tagger
@@ -84,23 +87,26 @@ class Tagging:
             self._planned_for = plan
         return len(self._waiting)
 
-    def step(
-        self, on_screen: Sequence[int] = (), store: Callable[[Callable[[], None]], None] = call
-    ) -> TaggingStep:
+    def step(self, on_screen: Sequence[int] = (), stored: Callable[[int], None] | None = None) -> TaggingStep:
         """Tags one batch: what is on screen, or else what the reviewer will reach soonest.
 
-        `store` is handed the function that writes the spans.
+        `stored` is told how many remain after each write.
         """
         if not self.remaining():
             return TaggingStep([], 0, "", [])
-        ids = [id_ for id_ in on_screen if id_ in self._waiting]
-        ids = ids or [id_ for id_, _ in zip(self._waiting, range(self._batch), strict=False)]
-        references = self._review.file.library.references(ids)
-        spans = self._tagger.tag([(r.title, r.abstract) for r in references.values()])
-        by_id = dict(zip(references, spans, strict=True))
-        store(partial(self._review.file.derived.save_spans, self._stamp, references, by_id))
-        for id_ in ids:
-            self._waiting.pop(id_, None)
+        ids = [id_ for id_ in on_screen if id_ in self._waiting] or list(islice(self._waiting, self._batch))
+        file = self._review.file
+        references = file.library.references(ids)
+        found = list(references)
+        ready = self._tagger.as_ready([(r.title, r.abstract) for r in references.values()])
+        while spans := {found[place]: its for place, its in islice(ready, _STORED_AT_ONCE)}:
+            file.derived.save_spans(self._stamp, {id_: references[id_] for id_ in spans}, spans)
+            for id_ in spans:
+                del self._waiting[id_]
+            if stored:
+                stored(len(self._waiting))
+        for id_ in set(ids) - references.keys():
+            del self._waiting[id_]
         return TaggingStep(ids, len(self._waiting), self._tagger.device, self._tagger.take_notices())
 
 
@@ -115,22 +121,14 @@ def tag_review(
     """Tags everything. Returns the steps as one."""
     tagging = Tagging(review, TaggerChoice(device, folder, threads))
     whole = TaggingStep([], 0, "", [])
-    writes: list[Future[None]] = []
 
-    def finish_writing() -> None:
-        while writes:
-            writes.pop().result()
+    def report(remaining: int) -> None:
+        progress(total - remaining, total)
 
-    def store_during_the_next_batch(write: Callable[[], None]) -> None:
-        finish_writing()
-        writes.append(writer.submit(write))
-
-    with ThreadPoolExecutor(1) as writer:
-        while (step := tagging.step((), store_during_the_next_batch)).just_tagged:
-            whole.just_tagged.extend(step.just_tagged)
-            whole.notices.extend(step.notices)
-            whole = whole._replace(device=step.device)
-            progress(len(whole.just_tagged), len(whole.just_tagged) + step.remaining)
-        finish_writing()
+    while (total := len(whole.just_tagged) + tagging.remaining()) > len(whole.just_tagged):
+        step = tagging.step((), report)
+        whole.just_tagged.extend(step.just_tagged)
+        whole.notices.extend(step.notices)
+        whole = whole._replace(device=step.device)
     index_corrections(review.file, review.ledger)
     return whole
