@@ -14,6 +14,7 @@ from ._log import SOUGHT_IN_COPY as SOUGHT_IN_COPY
 from ._log import WITHDRAWN as WITHDRAWN
 from ._log import Action, Link, Logged, Route, now
 from ._log import Event as Event
+from ._ranked import Ranked as Ranked
 from ._restoring import restore
 
 __all__ = [

@@ -1,11 +1,11 @@
 """What models make of the references: stamped with its maker, and safe to rebuild."""
 
 import json
-import struct
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+import numpy as np
 from sqlite_utils import Database
 
 from picodesk.domain import Element, Reference, Span
@@ -24,6 +24,7 @@ from ._errors import damaged
 from ._glossary import PASSAGE_BITS
 from ._index import INDEX_VERSION, Indexed, add_passages
 from ._lexicon import LONG_FORM
+from ._ranked import Ranked
 
 Part = Literal["text", "spans", "designs", "corrections", "fulltext"]
 _IN = "IN (SELECT value FROM json_each(?))"
@@ -171,9 +172,8 @@ class Derived:
         return self._connection.gathered(sql, low, high)
 
     def save_scores(self, stamp: str, scores: Scores) -> None:
-        count = len(scores.by_id)
-        ids = struct.pack(f"<{count}q", *scores.by_id)
-        values = struct.pack(f"<{count}d", *scores.by_id.values())
+        ranked = Ranked.of(scores.by_id)
+        ids, values = ranked.ids.astype("<i8").tobytes(), ranked.scores.astype("<f8").tobytes()
         with self._connection.writing() as database:
             database.execute("DELETE FROM ranking")
             row = (stamp, scores.mode, scores.decided, ids, values, json.dumps(list(scores.own_say.items())))
@@ -187,12 +187,9 @@ class Derived:
             "SELECT mode, decided, ids, scores, own_say FROM ranking"
         ):
             try:
-                count = len(ids) // 8
-                pairs = zip(
-                    struct.unpack(f"<{count}q", ids), struct.unpack(f"<{count}d", values), strict=True
-                )
-                return Scores(mode, decided, dict(pairs), dict(json.loads(own_say)))
-            except (struct.error, TypeError, ValueError) as error:
+                ranked = Ranked(np.frombuffer(ids, "<i8"), np.frombuffer(values, "<f8"))
+                return Scores(mode, decided, ranked, dict(json.loads(own_say)))
+            except (TypeError, ValueError) as error:
                 raise damaged(self._connection.path, error) from error
         return Scores("random", 0, {})
 

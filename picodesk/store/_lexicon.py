@@ -92,9 +92,11 @@ class Lexicon:
                 "Type more of its letters."
             )
         inflections = self.inflections(word.text for word in words if word.ending is None)
+        # A truncated word would be gathered again for each spelling of the others.
+        most = 1 if any(word.ending == TRUNCATED for word in words) else _MOST_INFLECTIONS
         for at, word in enumerate(words):
             spellings = inflections[word.text] if word.ending is None else None
-            if spellings is not None and (len(spellings) < 2 or count * len(spellings) <= _MOST_INFLECTIONS):
+            if spellings is not None and (len(spellings) < 2 or count * len(spellings) <= most):
                 choices[at] = [(token(spelling), "") for spelling in spellings]
                 count *= len(spellings)
         return choices

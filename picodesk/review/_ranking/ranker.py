@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+import numpy as np
+
 from picodesk import __version__
 from picodesk.domain import Explanation, PredictiveWord, Progress, Reference, Span, Verdict, no_progress
-from picodesk.store import Scores
+from picodesk.store import Ranked, Scores
 
 from .._state.ledger import Ledger
 from .._state.review import Review
@@ -82,9 +84,8 @@ class Ranker:
         review = self._review
         cache = self._features(progress)
         ranking = self._fit(cache)
-        rows = [] if ranking.mode == "random" else (-ranking.scores).argsort(kind="stable").tolist()
-        values = ranking.scores.tolist()
-        by_id = {cache.ids[row]: values[row] for row in rows}
+        rows = (-ranking.scores).argsort(kind="stable")[: 0 if ranking.mode == "random" else None]
+        by_id = Ranked(np.array(cache.ids, np.int64)[rows], ranking.scores[rows])
         own_say = {cache.ids[row]: say for row, say in ranking.own_say.items()}
         scores = Scores(ranking.mode, review.ledger.count(SCREENED), by_id, own_say)
         review.file.derived.save_scores(__version__, scores)

@@ -6,9 +6,11 @@ from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from picodesk.domain import Stage
 from picodesk.query import LIKELY, Node
-from picodesk.store import Route
+from picodesk.store import Ranked, Route
 from picodesk.text import fold
 
 from .._searching.matching import matching, parse_search, unseen
@@ -62,7 +64,9 @@ def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collect
     screening = ledger.at(stage)
     match view.split(":", 1):
         case [View.QUEUE]:
-            return screening.in_state({State.UNDECIDED}) - of_previous_version(ledger, stage)
+            queue = screening.in_state({State.UNDECIDED})
+            queue -= of_previous_version(ledger, stage)
+            return queue
         case [View.ALL]:
             return screening.candidates
         case [View.DUPLICATES]:
@@ -70,7 +74,7 @@ def in_view(review: Review, view: str, stage: Stage = Stage.ABSTRACT) -> Collect
         case [View.LITTLE_TEXT]:
             return _unread_with_little_text(review)
         case [View.SECOND_LOOK]:
-            excluded = ledger.in_state({State.EXCLUDE}) & review.scores.by_id.keys()
+            excluded = ledger.in_state({State.EXCLUDE}).intersection(review.scores.by_id)
             once = [id_ for id_ in excluded if ledger.standings[id_].deciding[-1].route != Route.SECOND_LOOK]
             return in_model_order(review, once)[:_SECOND_LOOK]
         case [View.SAMPLE]:
@@ -131,17 +135,18 @@ def _unread_with_little_text(review: Review) -> set[int]:
 
 def in_model_order(review: Review, ids: Collection[int]) -> list[int]:
     """Best first. What the model has not scored follows, in a random order that is fixed for the review."""
-    wanted, scores = set(ids), review.scores.by_id
-    salt = zlib.crc32(review.settings.uuid.encode())
-    return [id_ for id_ in scores if id_ in wanted] + sorted(
-        wanted - scores.keys(), key=lambda id_: _shuffled(id_ + salt)
+    wanted, ranked = np.fromiter(ids, np.int64, len(ids)), Ranked.of(review.scores.by_id).ids
+    others = wanted[~np.isin(wanted, ranked)]
+    salted = others.astype(np.uint64) + zlib.crc32(review.settings.uuid.encode())
+    return list(
+        np.concatenate([ranked[np.isin(ranked, wanted)], others[_shuffled(salted).argsort()]]).tolist()
     )
 
 
-def _shuffled(number: int) -> int:
+def _shuffled(numbers: np.ndarray) -> np.ndarray:
     """Multiply, fold and multiply, so that neighbouring ids land far apart."""
-    number = number * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
-    return (number ^ number >> 31) * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
+    numbers = numbers * 0x9E3779B97F4A7C15
+    return (numbers ^ numbers >> 31) * 0x9E3779B97F4A7C15
 
 
 def ordered(review: Review, ids: Collection[int], order: str) -> list[int]:
@@ -181,6 +186,6 @@ def listing(
         here = {id_ for id_ in ids if review.ledger.head(id_) in found}
         elsewhere = len(found - review.ledger.heads(here))
     else:
-        here = found.intersection(ids)
+        here = found if view == View.ALL else found.intersection(ids)
         elsewhere = len(found) - len(here)
     return Listing(ordered(review, here, order), elsewhere, unseen(review, tree), tree, search)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import Any, NamedTuple
 
 from picodesk.domain import FullTextVerdict, Record, Stage, UserError, Verdict
@@ -107,7 +107,8 @@ class Worklist:
         decided, self._decided_meanwhile = self._decided_meanwhile, []
         if selection.view == View.QUEUE:
             gone = {id_ for id_ in decided if self.standing(id_).state is not State.UNDECIDED}
-            ids[:] = [id_ for id_ in ids if id_ not in gone] if gone else ids
+            if gone:
+                ids[:] = filterfalse(gone.__contains__, ids)
         reading = self.record.id if self.record and self._can_list(self.record.id) else None
         if reading and not is_new and selection.view != View.DUPLICATES:
             # Whatever has changed, the reference being read stays open.

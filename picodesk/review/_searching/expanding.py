@@ -54,7 +54,7 @@ class Expander:
 
     def __init__(self, review: Review) -> None:
         self._index, self._settings = review.file.index, review.settings
-        self._unique = set(review.ledger.groups.unique)
+        self._unique = review.ledger.groups.unique_set
         self.thesaurus = Thesaurus(review)
         self._tries_left = MOST_TRIED
         self._added: dict[tuple[str, Fields], list[_Found]] = {}
@@ -154,7 +154,7 @@ class Expander:
             shorts = self.thesaurus.abbreviations(names, entry, inner="abstract" not in fields)
             if set(fields) >= set(OWN_TEXT):
                 # That is where the abbreviations were found, so there is no need to look for them.
-                self.known |= {_leaf(each, fields): self._unique & (each.only or set()) for each in shorts}
+                self.known |= {_leaf(each, fields): set(each.only or ()) & self._unique for each in shorts}
             variants += _needed(shorts, words, beside=[each.words for each in names])
         found = self._occurring(variants, fields, text)
         if len(words) > 1 and not is_concept(words):
@@ -203,7 +203,7 @@ class Expander:
         """The full-text index is asked only what is not known without it."""
         leaf, mentions = _leaf(variant, fields), self.thesaurus.mentions
         if variant.phrase is not None and mentions.covers(leaf.fields):
-            self.known[leaf] = self._unique.intersection(mentions.references(variant.phrase, leaf.fields))
+            self.known[leaf] = set(mentions.references(variant.phrase, leaf.fields)) & self._unique
         return self._matches(leaf)
 
     def _matches(self, leaf: Text) -> set[int]:

@@ -51,9 +51,9 @@ def uses_pdfs(tree: Node) -> bool:
 
 def unseen(review: Review, tree: Node) -> dict[str, int]:
     """How many references a search cannot see yet, by what they are not: tagged, indexed or classified."""
-    unique, index = review.ledger.groups.unique, review.file.index
+    unique, index = review.ledger.groups.unique_set, review.file.index
     parts = {part for leaf in leaves(tree) for part in _parts_needed(leaf)}
-    counts = {_DONE[part]: len(unique) - sum(map(index.covered(part).__contains__, unique)) for part in parts}
+    counts = {_DONE[part]: len(unique - index.covered(part)) for part in parts}
     if uses_pdfs(tree):
         counts["read from their PDFs"] = len(unindexed_pdfs(review))
     return {what: count for what, count in sorted(counts.items()) if count}
@@ -79,7 +79,7 @@ def matching(review: Review, tree: Node, known: Mapping[Text, set[int]] | None =
     """
     ledger = review.ledger
     catch_up_with_corrections(review, tree)
-    return _Search(review, ledger, known or {}).ids(tree, set(ledger.groups.unique))
+    return _Search(review, ledger, known or {}).ids(tree, set(ledger.groups.unique_set))
 
 
 def catch_up_with_corrections(review: Review, tree: Node) -> None:

@@ -49,7 +49,7 @@ def _better(review: Review, lexicon: Lexicon, word: Word, fields: tuple[str, ...
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    typed, unique = spelling(word.typed), set(review.ledger.groups.unique)
+    typed, unique = spelling(word.typed), review.ledger.groups.unique_set
 
     def count(spelled: str) -> int:
         return len(review.file.index.matching(Text(fields, ((_whole(spelled),),)), unique, lexicon))

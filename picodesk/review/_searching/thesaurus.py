@@ -73,7 +73,7 @@ class Thesaurus:
 
     def __init__(self, review: Review) -> None:
         self._index, self._own = review.file.index, review.settings.synonyms
-        self._unique = review.ledger.groups.unique
+        self._unique = review.ledger.groups.unique_set
         self.lexicon, self.mentions = self._index.lexicon(), self._index.mentions.latest()
         self._long_forms: dict[Word, set[str]] = {}
 
@@ -180,8 +180,10 @@ class Thesaurus:
 
     def _is_short(self, words: Words, rows: Sequence[Definition]) -> bool:
         """Whether the library mostly writes it in capitals: "qol", but not "all" or "sham"."""
+        if len(words) == 1 and words[0].typed.lower() in STOP_WORDS:
+            return False
         in_capitals = {id_ for row in rows for id_ in row.ref_ids}
-        anyhow = self._index.matching(Text(OWN_TEXT, (words,)), set(self._unique), self.lexicon)
+        anyhow = self._index.matching(Text(OWN_TEXT, (words,)), self._unique, self.lexicon)
         return len(anyhow & in_capitals) >= _MOSTLY * len(anyhow)
 
     def abbreviations(self, names: Sequence[Variant], entry: Entry, *, inner: bool) -> list[Variant]:

@@ -1,21 +1,27 @@
 """Duplicate groups, replayed from the log of links."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import filterfalse
-from typing import NamedTuple
 
 from picodesk.store import Link, Outline
 
 
-class Groups(NamedTuple):
+@dataclass(frozen=True)
+class Groups:
     """Records of a removed import stay members, so that their group keeps its verdict."""
 
     # The records of each group of two or more, by the one that is shown.
-    members: Mapping[int, tuple[int, ...]] = {}
+    members: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     # The shown record, for each member that is not it.
-    head_of: Mapping[int, int] = {}
+    head_of: Mapping[int, int] = field(default_factory=dict)
     # One record for each publication, in import order.
     unique: tuple[int, ...] = ()
+
+    @cached_property
+    def unique_set(self) -> frozenset[int]:
+        return frozenset(self.unique)
 
     def head(self, ref_id: int) -> int:
         return self.head_of.get(ref_id, ref_id)

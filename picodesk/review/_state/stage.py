@@ -45,7 +45,9 @@ class StageLedger:
 
     def in_state(self, states: Collection[State]) -> set[int]:
         if State.UNDECIDED in states:
-            return set(self.candidates) - self.in_state(set(State) - set(states))
+            found = set(self.candidates if self.earlier else self.groups.unique_set)
+            found -= self.in_state(set(State) - set(states))
+            return found
         return {id_ for id_, standing in self.standings.items() if standing.state in states}
 
     @cached_property

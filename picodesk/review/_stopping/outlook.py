@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from picodesk.domain import Outlook
+from picodesk.store import Ranked
 
 from .._state.review import Review
 from .._state.standing import SCREENED, State
@@ -15,8 +18,6 @@ _MOST_DECISIONS_SINCE_RANKING = 150
 def outlook_of(
     review: Review, taken: Sequence[Step], unread: Collection[int], recall: float, confidence: float
 ) -> Outlook:
-    import numpy as np
-
     from picodesk.ranking import Evidence, shipped_calibration
 
     ledger, scores = review.ledger, review.scores
@@ -24,10 +25,11 @@ def outlook_of(
     if scores.mode != "model" or not any(step.kept for step in taken):
         return Outlook(doubt="The ranking has not yet learnt from an include and an exclude.")
     is_stale = abs(ledger.count(SCREENED) - scores.decided) > _MOST_DECISIONS_SINCE_RANKING
-    if is_stale or not scores.own_say or not scores.by_id.keys() >= set(ids):
+    ranked = Ranked.of(scores.by_id)
+    if is_stale or not scores.own_say or not ranked.has_all(np.array(ids)):
         return Outlook(doubt="The ranking has not taken in the latest references and decisions.")
     evidence = Evidence(
-        scores=np.array([scores.by_id[id_] for id_ in ids]),
+        scores=ranked.scores_of(np.array(ids)),
         has_abstract=np.array([ledger.outlines[id_].has_abstract for id_ in ids]),
         kept=np.array([step.kept for step in taken]),
         included=np.array([ledger.standings[step.ref_id].state is State.INCLUDE for step in taken]),
