@@ -17,6 +17,7 @@ from picodesk.review._state.change import Change
 from ._jobs import Jobs
 from ._kit.preferences import Preferences
 from ._kit.threads import RequestThread, poster
+from ._quick_keys import QuickKeys
 
 _JOIN_SECONDS = 0.3
 _FACET_PAGE = 200
@@ -74,6 +75,9 @@ class Session(QObject):
         self.jobs = Jobs(self, self.background, self.review, self.post)
         self.jobs.announced.connect(self.announced)
         self.jobs.failed.connect(self.failed)
+        quick_keys = QuickKeys(self, self.review)
+        self.changed.connect(quick_keys.take_in)
+        self._held.callback(quick_keys.close)
         self.review.listeners.append(self._report)
 
     def thread_for(self, doing: str, failed: Callable[[UserError], object] | None = None) -> RequestThread:

@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -182,7 +182,7 @@ class Connection:
                 "Save a copy elsewhere."
             )
         try:
-            with self._database() as database, self._right_of_way() if urgent else nullcontext():
+            with self._database() as database, self.right_of_way() if urgent else nullcontext():
                 _patiently(lambda: self._begin(database, give_way=not urgent))
                 try:
                     yield database
@@ -199,20 +199,18 @@ class Connection:
         return False
 
     @contextmanager
-    def _right_of_way(self) -> Iterator[None]:
-        # The turnstile only orders writers. Without it, SQLite's own lock still keeps them safe.
-        with suppress(Timeout, OSError):
-            if self._turnstile:
-                self._turnstile.acquire(timeout=1, poll_interval=_POLL_SECONDS)
-        try:
+    def right_of_way(self, seconds: float = 1) -> Iterator[None]:
+        """Meanwhile, other threads and processes wait up to a second before they begin a write."""
+        with ExitStack() as held:
+            # The turnstile only orders writers. Without it, SQLite's own lock still keeps them safe.
+            with suppress(Timeout, OSError):
+                if self._turnstile:
+                    held.enter_context(self._turnstile.acquire(seconds, _POLL_SECONDS))
             yield
-        finally:
-            if self._turnstile:
-                self._turnstile.release()
 
     def _begin(self, database: Database, *, give_way: bool) -> None:
         if give_way:
-            with self._right_of_way():
+            with self.right_of_way():
                 pass
         database.conn.execute("BEGIN IMMEDIATE")
 

@@ -83,6 +83,10 @@ class ReviewFile:
         """While this lasts, no other process is in the middle of a write."""
         return self._connection.writing(urgent=True)
 
+    def right_of_way(self, seconds: float) -> AbstractContextManager[None]:
+        """While this lasts, this thread's writes go first. It waits `seconds` for its turn."""
+        return self._connection.right_of_way(seconds)
+
     def check_integrity(self) -> None:
         """Reads the whole file, and keeps writers waiting meanwhile."""
         if (finding := self._connection.value("PRAGMA integrity_check(1)")) != "ok":

@@ -32,7 +32,7 @@ _STARTING = "SELECT json_group_array(spelling) FROM vocabulary WHERE spelling >=
 _Token = tuple[str, str]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def token(spelling: str) -> str:
     return f"{stem(spelling)}{_DOT}{spelling.removeprefix(stem(spelling))}"
 

@@ -26,7 +26,7 @@ _GREEK["λ"] = "lambda"  # Unicode spells it "lamda"
 _LONGEST_WORD = 60
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=30_000)
 def spelling(word: str) -> str:
     """Without case or accents, and of letters and digits only. A lone "β" is "beta"."""
     plain = "".join(filter(str.isalnum, fold(word))).translate(_PLAIN_LETTERS)[:_LONGEST_WORD]

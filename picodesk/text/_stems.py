@@ -107,7 +107,7 @@ def stem_start(stemmed: str) -> str:
     return stemmed.partition(_MARK)[0]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def stem(spelling: str) -> str:
     if not (spelling.isascii() and spelling.isalpha()):
         return spelling

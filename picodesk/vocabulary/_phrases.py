@@ -39,7 +39,7 @@ def phrases_in(stems: Sequence[str]) -> Iterator[int]:
                 yield number
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def _looked_up(phrase: str) -> tuple[str, int | None, Container[str]]:
     """With its number, and the words that follow it in longer phrases."""
     phrases = _phrases()

@@ -18,6 +18,7 @@ from picodesk.review import (
     import_files,
     log_path,
 )
+from picodesk.review._background import ranking_jobs
 from picodesk.store import Route
 
 
@@ -56,6 +57,31 @@ def test_tagging_starts_on_screen_and_a_batch_of_decisions_reranks(tmp_path):
             background.close()
     assert not heard[News.FAILED]
     assert not multiprocessing.active_children()
+
+
+def test_a_large_library_is_ranked_by_a_new_process_from_the_cached_features(tmp_path, monkeypatch):
+    monkeypatch.setattr(ranking_jobs, "_LARGE_LIBRARY", 10)
+    heard = defaultdict(list)
+    with Review.create(tmp_path / "r.picodesk") as review:
+        import_files(review, [SAMPLE_LIBRARY])
+        decide(review, [1], Verdict.INCLUDE, Route.QUEUE)
+        decide(review, [2], Verdict.EXCLUDE, Route.QUEUE)
+        background = Background(review, lambda news, value: heard[news].append(value), TaggerChoice("cpu"))
+        build = background.job(ranking_jobs.BuildFeaturesJob)
+        try:
+            first = build.ranker.call(process_id)
+            build.run()
+            background.job(ranking_jobs.RerankJob).run()
+            second = build.ranker.call(process_id)
+            build.run()
+            assert first != second == build.ranker.call(process_id)
+        finally:
+            background.close()
+        assert (review.scores.mode, set(review.scores.by_id)) == ("model", set(review.ledger.outlines))
+
+
+def process_id(held):
+    return os.getpid()
 
 
 @pytest.fixture

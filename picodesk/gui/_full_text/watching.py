@@ -38,7 +38,7 @@ class PdfWatch(Offer):
     def _warm_up(self) -> None:
         from .._pdfview.loader import Loader
 
-        Loader.of(self._session)
+        Loader.of(self._session).warm_up()
 
     def _show(self, missing: list[tuple[int, Attachment]]) -> None:
         text = missing_notice(self._session.review, [file for _, file in missing]) if missing else ""

@@ -29,12 +29,15 @@ class Loader(QObject):
         self._thread = session.thread_for("Reading a PDF")
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(self._reader.interrupt)
+
+    def warm_up(self) -> None:
+        """So that the first page need not wait for the worker to start."""
         warming_up = Step(PdfReader.warm_up, lambda _: None, lambda _: None)
         self._thread.ask("warming up", partial(self._read, warming_up), warming_up.keep, lambda _: None)
 
     @classmethod
     def of(cls, session: Session) -> "Loader":
-        """A review has one. Its worker starts at once, so that the first page need not wait for that."""
+        """A review has one."""
         return session.findChild(cls) or cls(session, session)
 
     def close(self) -> None:

@@ -36,6 +36,8 @@ class _Probe(QObject):
         self._session, self._browser = self._space.session, self._space.browser
         self._painted: int | None = None
         self._is_tagging = False
+        # A coarse timer can fire early, and the key would then seem to have waited for the next event.
+        self._waking = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._session.troubled.connect(self._give_up)
         self._session.failed.connect(self._give_up)
         self._session.tagged.connect(lambda step: setattr(self, "_is_tagging", bool(step.remaining)))
@@ -61,7 +63,7 @@ class _Probe(QObject):
     def _wait(self, milliseconds: int) -> float:
         """Returns when the wait should have ended: a key would have been kept waiting from then."""
         due = time.perf_counter() + milliseconds / 1000
-        QTimer.singleShot(milliseconds, self, lambda: None)
+        self._waking.start(milliseconds)
         self._until(lambda: time.perf_counter() >= due)
         return due
 

@@ -17,6 +17,8 @@ _CRITERIA = tuple(field.name for field in fields(Criteria))
 _TOP_UP_SECONDS = 5
 # Few enough that a rerank does not wait long behind them.
 _TOP_UP_REFERENCES = 300
+# Building its features leaves a third of a process's memory unusable. A new one reads them from the cache.
+_LARGE_LIBRARY = 20_000
 
 
 class RankerJob(Job):
@@ -36,6 +38,8 @@ class BuildFeaturesJob(RankerJob):
         with self.context.progress(_PREPARING) as progress:
             self.ranker.call(Ranker.top_up, progress=progress)
             self.ranker.call(Ranker.save)
+        if len(self.review.ledger.outlines) >= _LARGE_LIBRARY and self.ranker.call(Ranker.has_just_built):
+            self.ranker.stop()
 
 
 class TopUpFeaturesJob(RankerJob):

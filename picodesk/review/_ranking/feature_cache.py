@@ -31,6 +31,7 @@ class FeatureCache:
         self._span_versions: dict[int, int] = {}
         self._design_versions: dict[int, int] = {}
         self._unsaved = False
+        self.was_built = self.was_written = False
         try:
             self._load()
         except (UserError, OSError, TypeError, ValueError):
@@ -38,7 +39,7 @@ class FeatureCache:
             read = ((page, library.references(page)) for page in pages(self.ids, 500, progress))
             references = (found.get(id_, Reference()) for page, found in read for id_ in page)
             self.features = Features.build(references)
-            self._span_versions, self._unsaved = {}, True
+            self._span_versions, self._unsaved, self.was_built = {}, True, True
 
     @staticmethod
     def key_of(review: Review) -> str:
@@ -89,6 +90,7 @@ class FeatureCache:
             self.features.save(self._path("npz"))
             with replacing(self._path("json")) as draft:
                 draft.write_text(json.dumps(list(self._span_versions.items())), encoding="utf-8")
+            self.was_written = True
             for other in self._folder.parent.iterdir():
                 if other.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
                     shutil.rmtree(other)

@@ -70,6 +70,10 @@ class Ranker:
     def save(self) -> None:
         self._features().save()
 
+    def has_just_built(self) -> bool:
+        """Whether this process built the features, and another could now read them from the cache."""
+        return self._cache is not None and self._cache.was_built and self._cache.was_written
+
     def _fit(self, cache: "FeatureCache") -> "Ranking":
         from picodesk.ranking import rank
 
