@@ -130,4 +130,5 @@ class MentionReader:
             # The first run is the large one. The others are joined to keep them few.
             if len(self._runs) >= _MOST_RUNS:
                 self._runs, fresh = self._runs[:1], self._runs[1:] + fresh
-            self._runs.append(np.sort(np.concatenate(fresh)))
+            self._runs.append(np.concatenate(fresh))
+            self._runs[-1].sort()

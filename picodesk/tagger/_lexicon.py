@@ -44,7 +44,7 @@ class Lexicon:
         self._rows = {word: row for row, word in enumerate(words)}
         self._forwards = sorted(words)
         self._backwards = sorted(word[::-1] for word in words)
-        self._cached_entry = lru_cache(maxsize=20_000)(self._entry)
+        self._cached_entry = lru_cache(maxsize=10_000)(self._entry)
 
     @classmethod
     def from_vectors(cls, words: Sequence[str], vectors: np.ndarray) -> Self:

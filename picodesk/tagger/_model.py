@@ -107,7 +107,7 @@ class Model:
         sizes = [len(title) + len(abstract) for title, abstract in texts]
         places = sorted(range(len(texts)), key=sizes.__getitem__, reverse=True)
         # The window asks for a few records at a time, beside other workers. Smaller batches need less memory.
-        most_words = _BATCH_WORDS if len(texts) > _CUT_AT_ONCE else _BATCH_WORDS // 2
+        most_words = _BATCH_WORDS if len(texts) > _CUT_AT_ONCE else _BATCH_WORDS // 3
         for start in range(0, len(places), _CUT_AT_ONCE):
             records = [
                 _Record(place, Reference(*texts[place]), self.passages(*texts[place]))
