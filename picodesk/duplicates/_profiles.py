@@ -174,4 +174,4 @@ def _pages(text: str) -> Pages | None:
 def _registration(reference: Reference) -> str:
     """In one spelling: the WHO's portal adds prefixes and countries to a register's numbers."""
     number = reference.registration
-    return next(iter(find_registrations(number)), number)
+    return number and next(iter(find_registrations(number)), number)

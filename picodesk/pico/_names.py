@@ -1,6 +1,7 @@
 """When two phrases of one abstract name the same thing."""
 
 import re
+from functools import cached_property
 
 from picodesk.domain import Element, Reference
 from picodesk.text import fold
@@ -11,7 +12,7 @@ _WORD = re.compile(r"[^\W_]+|[+<>≤≥]")
 _DOSE = re.compile(
     r"(?<![\w.])\d[\d.,]{0,8}[ -]?(?:[mµμnk]?g|mcg|micrograms?|ml|iu|units?)\b(?:/\w+)*", re.IGNORECASE
 )
-_BRACKETED = re.compile(r" ?\(([^\W_][\w-]{1,9})\)")
+_BRACKETED = re.compile(r"\(([^\W_][\w-]{1,9})\)")
 _SMALL = "the an of in with for to on at by and or s their who"
 # Words that a later mention adds or drops without meaning anything else.
 _FILLERS = {
@@ -27,11 +28,19 @@ _FILLERS = {
 
 class Names:
     def __init__(self, reference: Reference) -> None:
-        self._long_forms = {
+        self._texts = reference.title, reference.abstract
+
+    @cached_property
+    def _long_forms(self) -> dict[str, list[str]]:
+        return {
             _singular(fold(found[1])): words
-            for text in (reference.title, reference.abstract)
+            for text in self._texts
             for found in _BRACKETED.finditer(text)
-            if (words := _long_form(found[1], text[max(0, found.start() - 120) : found.start()]))
+            if (
+                words := _long_form(
+                    found[1], text[max(0, found.start() - 121) : found.start()].removesuffix(" ")[-120:]
+                )
+            )
         }
 
     def of(self, phrase: str, element: Element) -> Name:

@@ -13,4 +13,5 @@ def write(path: Path, rows: Iterator[list[Cell]]) -> None:
         header = next(rows)
         writer = csv.writer(file)
         writer.writerow(for_csv("", name) for name in header)
-        writer.writerows(map(for_csv, header, row) for row in rows)
+        for row in rows:
+            writer.writerow([cell and for_csv(name, cell) for name, cell in zip(header, row, strict=True)])

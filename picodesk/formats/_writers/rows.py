@@ -33,12 +33,12 @@ def record_rows(records: Iterable[Record]) -> Iterator[list[Cell]]:
 
 def fitted_rows(headings: Sequence[str], rows: Iterable[Mapping[str, Cell | None]]) -> Iterator[list[Cell]]:
     """The header, then the rows. They wait on disk, since the last may add a column."""
-    columns = dict.fromkeys(headings)
+    columns: dict[str, object] = dict.fromkeys(headings)
     with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
         for row in rows:
-            cells = dict(_fitted(row))
-            columns.update(dict.fromkeys(cells))
-            waiting.write(json.dumps(cells) + "\n")
+            cells = _fitted(row)
+            columns |= cells
+            waiting.write(json.dumps([cells.get(column, "") for column in columns]) + "\n")
         if len(columns) > MAX_COLUMNS:
             raise UserError(
                 f"These records have more fields than a table's {MAX_COLUMNS:,} columns. Export them as RIS."
@@ -46,7 +46,7 @@ def fitted_rows(headings: Sequence[str], rows: Iterable[Mapping[str, Cell | None
         yield list(columns)
         waiting.seek(0)
         for cells in map(json.loads, waiting):
-            yield [cells.get(column, "") for column in columns]
+            yield cells + [""] * (len(columns) - len(cells))
 
 
 def _cells(record: Record) -> dict[str, Cell | None]:
@@ -89,13 +89,17 @@ def _cells(record: Record) -> dict[str, Cell | None]:
     return cells | {column: "\n".join(values) for column, values in originals.items()}
 
 
-def _fitted(cells: Mapping[str, Cell | None]) -> Iterator[tuple[str, Cell]]:
-    """Text too long for one cell goes on in further columns."""
+def _fitted(cells: Mapping[str, Cell | None]) -> dict[str, Cell]:
+    """Text too long for one cell goes on in further columns. Empty cells are left out."""
+    fitted: dict[str, Cell] = {}
     for column, cell in cells.items():
-        if isinstance(cell, str):
-            text = safe(cell)
-            size = _CELL_UNITS if len(text) * 2 <= _CELL_UNITS or max(text) <= "\uffff" else _CELL_UNITS // 2
-            for part, start in enumerate(range(0, len(text), size), 1):
-                yield column if part == 1 else f"{column} (part {part})", text[start : start + size]
-        elif cell is not None:
-            yield column, cell
+        if cell is None or cell == "":
+            continue
+        if not isinstance(cell, str) or (len(cell) * 2 <= _CELL_UNITS and cell.isprintable()):
+            fitted[column] = cell
+            continue
+        text = safe(cell)
+        size = _CELL_UNITS if len(text) * 2 <= _CELL_UNITS or max(text) <= "\uffff" else _CELL_UNITS // 2
+        for part, start in enumerate(range(0, len(text), size), 1):
+            fitted[column if part == 1 else f"{column} (part {part})"] = text[start : start + size]
+    return fitted

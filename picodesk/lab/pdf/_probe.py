@@ -104,7 +104,3 @@ def main(review: str) -> None:
     probe.read_all()
     probe.window.close()
     print(json.dumps(probe.found))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

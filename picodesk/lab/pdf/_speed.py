@@ -18,6 +18,9 @@ from picodesk.review._full_text.attaching import attach
 from picodesk.review._full_text.finding import find_pdfs
 from picodesk.review._state.pdf_folder import digest_of
 
+# Run as the main module, it would load the whole window in every worker too.
+_PROBE = "import sys; from picodesk.lab.pdf._probe import main; main(*sys.argv[1:])"
+
 
 def _make_review(path: Path, articles: Path, count: int) -> None:
     """A comment at its end makes each copy of an article a file of its own."""
@@ -41,7 +44,7 @@ def measure(articles: Path, count: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         review = Path(folder, "review.picodesk")
         _make_review(review, articles, count)
-        command = [sys.executable, "-m", "picodesk.lab.pdf._probe", str(review)]
+        command = [sys.executable, "-c", _PROBE, str(review)]
         probe = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | {"PICODESK_HOME": folder})
     if probe.returncode:
         raise UserError("The window did not get to the end. Its own message is above.")

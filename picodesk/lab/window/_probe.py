@@ -161,7 +161,3 @@ def main(review: str, library: str = "", extent: str = "") -> None:
         probe.next_day()
     _say("closing", 0)
     probe.close()
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

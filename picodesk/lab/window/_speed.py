@@ -21,6 +21,8 @@ from .._library import write_library
 
 _DUPLICATES = 0.1
 _SAMPLE_SECONDS = 0.25
+# Run as the main module, it would load the whole window in every worker too.
+_PROBE = "import sys; from picodesk.lab.window._probe import main; main(*sys.argv[1:])"
 
 
 def _watch_memory(process: subprocess.Popen, totals: list[float]) -> None:
@@ -33,7 +35,7 @@ def _watch_memory(process: subprocess.Popen, totals: list[float]) -> None:
 
 
 def _run(folder: Path, timings: dict[str, list[float]], *arguments: Path | str) -> None:
-    command = [sys.executable, "-m", "picodesk.lab.window._probe", *map(str, arguments)]
+    command = [sys.executable, "-c", _PROBE, *map(str, arguments)]
     start = closing = time.perf_counter()
     environment = os.environ | {"PICODESK_HOME": str(folder)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from picodesk.domain import Decision, Progress, Reference, UserError, Verdict, no_progress
 from picodesk.store import Link, NewReference, Source
 
+from .._state.collecting import without_collecting
 from .._state.records import pages
 from .._state.review import Review
 from .._state.typed import storable
@@ -91,6 +92,7 @@ class Importer:
         with Review(path) as review:
             return self.commit(review, files, keep_duplicates=keep_duplicates, adopt=adopt, progress=progress)
 
+    @without_collecting()
     def commit(
         self,
         review: Review,

@@ -4,34 +4,21 @@ A ledger never changes, so any thread may read one. `advanced` makes the next fr
 whichever process logged them.
 """
 
-import gc
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from picodesk.domain import Stage
 from picodesk.store import Action, Link, Logged, Outline, ReviewFile, Source
 
+from .collecting import without_collecting
 from .events import Events
 from .groups import Groups, replay
 from .stage import StageLedger
 from .standing import Standing, State
 
 _by_id = attrgetter("id")
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """A ledger is many small tuples with no cycles. Looking for some would be a third of the work."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +82,7 @@ class Ledger:
     def count(self, states: Iterable[State]) -> int:
         return self.abstracts.count(states)
 
-    @_without_collecting()
+    @without_collecting()
     def advanced(self, file: ReviewFile, only: int | None = None) -> "Ledger":
         """With `only`, take in just that action: a key press must not wait to load another's import."""
         changed = file.log.changed_since(self.revision)

@@ -1,10 +1,9 @@
 """Puts together what is shown and exported of each reference."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from picodesk.domain import Progress, Record, Reference, no_progress
+from picodesk.domain import Progress, Record, no_progress
 from picodesk.store import ReviewFile
 
 from .attachments import attachments
@@ -34,7 +33,7 @@ class RecordReader:
         self._file, self._ledger, self._scores, self._review_key = file, ledger, scores, review_key
         self._sources = {source.id: source.name for source in ledger.sources}
         self._studies = study_keys(ledger)
-        self._groups: dict[int, Record] = {}
+        self._groups: dict[int, dict[str, Any]] = {}
 
     def read(self, ids: Sequence[int], with_original: bool, progress: Progress) -> Iterator[Record]:
         ledger, library, derived = self._ledger, self._file.library, self._file.derived
@@ -44,8 +43,8 @@ class RecordReader:
             keys = library.column("uuid", list(ledger.heads(page)))
             for id_ in filter(references.__contains__, page):
                 head = ledger.head(id_)
-                yield replace(
-                    self._groups.get(head) or self._of_group(head, keys.get(head, "")),
+                yield Record(
+                    **self._groups.get(head) or self._of_group(head, keys.get(head, "")),
                     id=id_,
                     reference=references[id_],
                     source=self._sources[ledger.outlines[id_].source_id],
@@ -55,14 +54,12 @@ class RecordReader:
                     tagged=id_ in spans,
                 )
 
-    def _of_group(self, head: int, key: str) -> Record:
+    def _of_group(self, head: int, key: str) -> dict[str, Any]:
         ledger = self._ledger
         standing, full_text = ledger.standing(head), ledger.full_texts.standing(head)
         note, tags = annotation(ledger, head)
         differing = standing.deciding if standing.state is State.CONFLICT else ()
-        record = Record(
-            id=head,
-            reference=Reference(),
+        shared = dict(  # noqa: C408
             verdict=standing.verdict,
             conflict=tuple(map(as_vote, {(d.reviewer, d.verdict): d for d in differing}.values())),
             reasons=standing.reasons,
@@ -81,5 +78,5 @@ class RecordReader:
             files=tuple(file.name for file in attachments(ledger, head)),
         )
         if head in ledger.groups.members:
-            self._groups[head] = record
-        return record
+            self._groups[head] = shared
+        return shared

@@ -33,10 +33,10 @@ def votes(ledger: Ledger, head: int) -> tuple[Decision, ...]:
     """At each stage: the votes that were overruled, what settled them, and then those that it never saw."""
     has_abstract = ledger.outlines[head].has_abstract
     # From the history, since a full-text vote is kept after it has stopped counting.
-    histories = filter(None, (ledger.at(stage).history(head) for stage in Stage))
-    cast = (vote for history in histories for vote in _votes_in(history, has_abstract))
+    histories = [stage.history(head) for stage in (ledger.abstracts, ledger.full_texts) if stage.decisions]
+    cast = [vote for history in histories if history for vote in _votes_in(history, has_abstract)]
     # A group's duplicates can each bring the same vote.
-    return tuple({replace(vote, time=""): vote for vote in cast}.values())
+    return tuple({replace(vote, time=""): vote for vote in cast}.values() if cast[1:] else cast)
 
 
 def _votes_in(history: list[Logged], has_abstract: bool) -> list[Decision]:
