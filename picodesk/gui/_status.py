@@ -1,5 +1,6 @@
 """The strip along the bottom: counts, work in the background, and the stopping advice."""
 
+import os
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
@@ -136,8 +137,9 @@ class StatusStrip(QFrame):
         set_role(self.message, role)
         if layout := self.layout():
             layout.activate()
-        metrics = self.message.fontMetrics()
-        self.message.setText(metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, self.message.width()))
+        # A sentence is read from its start, and a path is known by its end.
+        cut = Qt.TextElideMode.ElideMiddle if os.sep in text else Qt.TextElideMode.ElideRight
+        self.message.setText(self.message.fontMetrics().elidedText(text, cut, self.message.width()))
         self.message.setToolTip(tooltip(text))
 
     def _show_job(self, doing: str, done: float, total: float) -> None:

@@ -6,6 +6,7 @@ from picodesk import review as verbs
 from picodesk.domain import FullTextVerdict, Stage, Verdict
 from picodesk.review import Route, View
 from picodesk.review._screening.worklist import Worklist
+from picodesk.store import Scores
 
 
 def worklist_of(review, stage=Stage.ABSTRACT, **selection):
@@ -35,6 +36,25 @@ def test_the_open_reference_stays_open_through_a_rerank_and_an_import(queue, stu
     verbs.rank_review(queue.review)
     verbs.import_files(queue.review, [export_of([study(11)])])
     assert (queue.record.id, queue.row, len(queue.ids)) == (reading, 0, 9)
+
+
+def rank_last_first(review):
+    ids = verbs.listing(review, View.QUEUE).ids[::-1]
+    review.file.derived.save_scores("test", Scores("criteria", 0, {id_: -at for at, id_ in enumerate(ids)}))
+    review.sync()
+    return ids
+
+
+def test_a_first_reference_drawn_at_random_gives_way_to_the_best(queue):
+    best_first = rank_last_first(queue.review)
+    assert (queue.record.id, queue.ids) == (best_first[0], best_first)
+
+
+def test_it_does_not_once_the_reviewer_has_begun(queue):
+    queue.decide(Verdict.EXCLUDE)
+    reading = queue.record.id
+    best_first = rank_last_first(queue.review)
+    assert (queue.record.id, queue.ids) == (reading, [reading, *best_first[:-1]])
 
 
 def test_only_the_top_of_the_ranked_queue_counts_towards_stopping(queue):
