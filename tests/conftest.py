@@ -1,6 +1,7 @@
 import itertools
 import os
 import random
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from hypothesis import settings
 from picodesk.domain import Record, Reference
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # There, offscreen Qt has no fonts unless it is told where they are.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 # Tests run side by side, and spare threads would spin on the cores that low-priority workers need.
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(name, "1")

@@ -18,7 +18,7 @@ export WINEPREFIX="$home/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=d;ucrtbase=n,b"
 export WINEPATH='C:\python;C:\python\Library\bin'
 # Wine cannot answer OpenMP's questions about the processor.
-export KMP_AFFINITY=disabled QT_QPA_PLATFORM=offscreen
+export KMP_AFFINITY=disabled
 export PYTHONPATH="Z:$PWD"
 unset DISPLAY PYTHONDONTWRITEBYTECODE
 

@@ -57,7 +57,7 @@ def test_a_pasted_abstract_is_tagged_and_can_be_searched(review_of, study, tmp_p
 
 
 def test_a_damaged_model_is_a_message_and_screening_goes_on(small_review, tmp_path):
-    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "model")
+    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "model", copy_function=shutil.copy)
     for weights in folder.glob("*.safetensors"):
         weights.write_bytes(weights.read_bytes()[:1000])
     with pytest.raises(UserError, match="model"):

@@ -9,7 +9,9 @@ from picodesk.review._tagging.tagging import TAGGER
 def test_line_ends_do_not_make_another_model(review_of, study, tmp_path):
     review = review_of([study(1)])
     verbs.tag_review(review, device="cpu")
-    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "checked-out-on-windows")
+    folder = shutil.copytree(
+        RESOURCES / "tagger", tmp_path / "checked-out-on-windows", copy_function=shutil.copy
+    )
     digest = hashlib.sha256()
     for name in ("network.safetensors", "settings.json", "vectors.safetensors", "words.json"):
         content = (folder / name).read_bytes()

@@ -62,7 +62,7 @@ def test_removing_the_sample_size_reaches_the_n_search(review):
 def test_corrections_outlast_retagging_with_another_model(review, tmp_path):
     correct_span(review, 1, None, ZORBEX)
     assert found(review, "O:zorbex") == [1]
-    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "other")
+    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "other", copy_function=shutil.copy)
     (folder / "settings.json").write_text((folder / "settings.json").read_text() + "\n")
     assert len(verbs.tag_review(review, device="cpu", folder=folder).just_tagged) == 3
     assert found(review, "O:zorbex") == [1]

@@ -102,7 +102,7 @@ def test_pdfs_that_were_not_sent_are_asked_for_and_come_with_the_next_merge(revi
     sent = shutil.copy(copy.path, tmp_path / "sent.picodesk")
     assert "Ask for the folder sent.pdfs" in str(take_back(review, sent, None))
     assert [id_ for id_, _ in missing_files(review)] == [3]
-    shutil.copytree(pdf_folder(copy.path), pdf_folder(sent))
+    shutil.copytree(pdf_folder(copy.path), pdf_folder(sent), copy_function=shutil.copy)
     assert (take_back(review, sent, None).remarks, missing_files(review)) == ([], [])
 
 

@@ -195,7 +195,7 @@ def rewrite_settings(folder, **changes):
     ],
 )
 def test_a_damaged_model_is_refused_by_name(tmp_path, damage):
-    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "mine")
+    folder = shutil.copytree(RESOURCES / "tagger", tmp_path / "mine", copy_function=shutil.copy)
     damage(folder)
     with pytest.raises(UserError, match=r"tagging model in .*mine"):
         Tagger.load(folder)
