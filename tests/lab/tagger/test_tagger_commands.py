@@ -136,7 +136,8 @@ def test_vectors_see_each_abstract_once_and_none_that_is_held_out(corpus_path, t
     leak = "leaked " * 5
     (tmp_path / "more.csv").write_text(
         f"pmid,title,abstract\n1065,Other,{leak}\n,TRIAL 1064.,{leak}\n"
-        f"{corpus.development[0].pmid},Dev,{leak}\n7,New,{'fresh ´ ' * 5}\n7,Again,{leak}\n"
+        f"{corpus.development[0].pmid},Dev,{leak}\n7,New,{'fresh ´ ' * 5}\n7,Again,{leak}\n",
+        encoding="utf-8",
     )
     assert unlabelled_texts(corpus, [tmp_path]) == [f"New\n{'fresh ´ ' * 5}"]
     run("vectors", corpus_path, tmp_path / "out.bin", tmp_path / "more.csv", "--epochs", 1)
