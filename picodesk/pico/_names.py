@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\W_]+|[+<>≤≥]")
 _DOSE = re.compile(
     r"(?<![\w.])\d[\d.,]{0,8}[ -]?(?:[mµμnk]?g|mcg|micrograms?|ml|iu|units?)\b(?:/\w+)*", re.IGNORECASE
 )
-_BRACKETED = re.compile(r"\(([^\W_][\w-]{1,9})\)")
+_BRACKETED = re.compile(r" ?\(([^\W_][\w-]{1,9})\)")
 _SMALL = "the an of in with for to on at by and or s their who"
 # Words that a later mention adds or drops without meaning anything else.
 _FILLERS = {
@@ -36,11 +36,7 @@ class Names:
             _singular(fold(found[1])): words
             for text in self._texts
             for found in _BRACKETED.finditer(text)
-            if (
-                words := _long_form(
-                    found[1], text[max(0, found.start() - 121) : found.start()].removesuffix(" ")[-120:]
-                )
-            )
+            if (words := _long_form(found[1], text[max(0, found.start() - 120) : found.start()]))
         }
 
     def of(self, phrase: str, element: Element) -> Name:

@@ -28,9 +28,9 @@ class Ranked(Mapping[int, float]):
 
     def __getitem__(self, ref_id: int) -> float:
         if isinstance(ref_id, int | np.integer):
-            for at in self._by_id[self.ids.searchsorted(ref_id, sorter=self._by_id) :][:1]:
-                if self.ids[at] == ref_id:
-                    return float(self.scores[at])
+            place = self.ids.searchsorted(ref_id, sorter=self._by_id)
+            if place < len(self) and self.ids[self._by_id[place]] == ref_id:
+                return float(self.scores[self._by_id[place]])
         raise KeyError(ref_id)
 
     def has_all(self, ids: np.ndarray) -> bool:

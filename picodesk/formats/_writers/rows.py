@@ -38,11 +38,12 @@ def fitted_rows(headings: Sequence[str], rows: Iterable[Mapping[str, Cell | None
         for row in rows:
             cells = _fitted(row)
             columns |= cells
+            if len(columns) > MAX_COLUMNS:
+                raise UserError(
+                    f"These records have more fields than a table's {MAX_COLUMNS:,} columns. "
+                    "Export them as RIS."
+                )
             waiting.write(json.dumps([cells.get(column, "") for column in columns]) + "\n")
-        if len(columns) > MAX_COLUMNS:
-            raise UserError(
-                f"These records have more fields than a table's {MAX_COLUMNS:,} columns. Export them as RIS."
-            )
         yield list(columns)
         waiting.seek(0)
         for cells in map(json.loads, waiting):
