@@ -58,7 +58,6 @@ class SpanBar(QFrame):
         for editor in editors:
             editor.selection_changed.connect(self._show)
             editor.change_requested.connect(self._correct)
-        self._events_after_last = browser.review.ledger.events
         browser.session.changed.connect(self._forget_if_undone)
         self.hide()
 
@@ -96,9 +95,7 @@ class SpanBar(QFrame):
         )
 
     def _forget_if_undone(self, change: Change) -> None:
-        # Another thread may have noticed our own correction first, and its report then comes late.
-        is_later = self._browser.review.ledger.events is not self._events_after_last
-        if self._last and is_later and change.has_events(CORRECTION):
+        if self._last and change.has_events(CORRECTION):
             self._last = None
             self._show()
 
@@ -120,10 +117,7 @@ class SpanBar(QFrame):
         if record := self._browser.record:
             with session.showing_failures():
                 if correction := correct_span(session.review, record.id, old, new):
-                    self._last, self._events_after_last = (
-                        (record.id, correction),
-                        session.review.ledger.events,
-                    )
+                    self._last = record.id, correction
 
     def _search(self) -> None:
         browser, editor = self._browser, self._editor

@@ -19,10 +19,11 @@ def undo_labels(review: Review) -> tuple[str, str]:
 
 def undo_or_redo(review: Review, *, again: bool = False) -> Undone | None:
     """Undoes the latest action or, with `again`, redoes it. None if there is none."""
-    if not (action := review.file.log.redo() if again else review.file.log.undo()):
-        return None
-    decided = review.ledger.actions.get(action.id, ())
-    review.take_in(action.id)
+    with review.acting():
+        if not (action := review.file.log.redo() if again else review.file.log.undo()):
+            return None
+        decided = review.ledger.actions.get(action.id, ())
+        review.take_in(action.id)
     ledger = review.ledger
     heads = dict.fromkeys(map(ledger.head, ledger.actions.get(action.id, decided)))
     return Undone(action.label, tuple(head for head in heads if head in ledger.outlines))

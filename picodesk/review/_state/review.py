@@ -31,7 +31,8 @@ class Review:
         # Each is told of every change, on the thread that made it or noticed it.
         self.listeners: list[Callable[[Change], object]] = []
         self._scores_version = 0
-        self._swapping = threading.Lock()
+        self._swapping = threading.Condition()
+        self._acting_threads: set[int] = set()
         try:
             self.settings = settings_from(self.file.settings())
             self.sync()
@@ -70,7 +71,10 @@ class Review:
         version = self.file.derived.scores_version()
         scores = self.file.derived.scores() if version != self._scores_version else None
         with self._swapping:
-            ledgers = self.ledger, nearly.advanced(self.file)
+            self._swapping.wait_for(lambda: self._acting_threads <= {threading.get_ident()})
+            # Another thread may have got as far meanwhile, and has reported it.
+            furthest = nearly if nearly.revision > self.ledger.revision else self.ledger
+            ledgers = self.ledger, furthest.advanced(self.file)
             settings = self.settings, settings_from(self.file.settings())
             self.ledger, self.settings = ledgers[1], settings[1]
             is_reranked = scores is not None and version != self._scores_version
@@ -78,6 +82,18 @@ class Review:
                 self.scores, self._scores_version = scores, version
         if self.listeners:
             self._report(replace(change_between(*ledgers), scores=is_reranked).with_settings(*settings))
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Around a write and its `take_in`. A `sync` between them would report it late, on another thread."""
+        with self._swapping:
+            self._acting_threads.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            with self._swapping:
+                self._acting_threads.discard(threading.get_ident())
+                self._swapping.notify_all()
 
     def take_in(self, action_id: int) -> None:
         with self._swapping:
@@ -98,7 +114,8 @@ class Review:
         *,
         undoable: bool = True,
     ) -> None:
-        self.take_in(self.file.log.commit(label, decisions, links, events, undoable=undoable))
+        with self.acting():
+            self.take_in(self.file.log.commit(label, decisions, links, events, undoable=undoable))
 
     def event(
         self,
