@@ -74,7 +74,8 @@ class Jobs(QObject):
     ) -> None:
         try:
             answer = partial(then, work(self._progress))
-            if not self.background.closed and self._review.is_behind():
+            # So that the views hear of the job's changes before its answer comes.
+            if not self.background.closed:
                 self.background.sync()
         except (Cancelled, UserError) as error:
             answer = partial(otherwise, error)

@@ -1,4 +1,4 @@
-"""A verb reports its own change, even if a background thread looks at the file just after the write."""
+"""Changes are reported once and in time, even if a background thread looks at the file first."""
 
 import threading
 
@@ -6,6 +6,7 @@ import pytest
 
 from picodesk import review as verbs
 from picodesk.domain import UserError
+from picodesk.review import Review
 
 
 @pytest.fixture
@@ -59,3 +60,25 @@ def test_neither_an_idle_undo_nor_a_failed_write_keeps_the_background_waiting(
     watcher.start()
     watcher.join(60)
     assert not watcher.is_alive()
+
+
+def test_a_sync_returns_only_once_the_change_that_another_thread_noticed_has_been_reported(small_review):
+    noticed, synced, order = threading.Event(), threading.Event(), []
+
+    def slow_listener(change):
+        noticed.set()
+        # The other sync's chance to overtake.
+        synced.wait(0.2)
+        order.append(change.decided)
+
+    small_review.listeners.append(slow_listener)
+    with Review(small_review.path) as worker:
+        verbs.decide(worker, [3], "include")
+    watcher = threading.Thread(target=small_review.sync, daemon=True)
+    watcher.start()
+    assert noticed.wait(60)
+    small_review.sync()
+    order.append("synced")
+    synced.set()
+    watcher.join(60)
+    assert order == [{3}, "synced"]

@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -66,26 +66,29 @@ class Review:
         return latest != (self.ledger.revision, self._scores_version)
 
     def sync(self) -> None:
+        """When this returns, all that is in the file has been reported, by this thread or another."""
         # The long parts run outside the lock, so that a decision in another thread need not wait for them.
         nearly = self.ledger.advanced(self.file)
         version = self.file.derived.scores_version()
         scores = self.file.derived.scores() if version != self._scores_version else None
-        with self._swapping:
-            self._swapping.wait_for(lambda: self._acting_threads <= {threading.get_ident()})
-            # Another thread may have got as far meanwhile, and has reported it.
-            furthest = nearly if nearly.revision > self.ledger.revision else self.ledger
-            ledgers = self.ledger, furthest.advanced(self.file)
-            settings = self.settings, settings_from(self.file.settings())
-            self.ledger, self.settings = ledgers[1], settings[1]
-            is_reranked = scores is not None and version != self._scores_version
-            if scores and is_reranked:
-                self.scores, self._scores_version = scores, version
-        if self.listeners:
-            self._report(replace(change_between(*ledgers), scores=is_reranked).with_settings(*settings))
+        with ExitStack() as until_reported:
+            with self._swapping:
+                self._swapping.wait_for(lambda: self._acting_threads <= {threading.get_ident()})
+                until_reported.enter_context(self.acting())
+                # Another thread may have got as far meanwhile.
+                furthest = nearly if nearly.revision > self.ledger.revision else self.ledger
+                ledgers = self.ledger, furthest.advanced(self.file)
+                settings = self.settings, settings_from(self.file.settings())
+                self.ledger, self.settings = ledgers[1], settings[1]
+                is_reranked = scores is not None and version != self._scores_version
+                if scores and is_reranked:
+                    self.scores, self._scores_version = scores, version
+            if self.listeners:
+                self._report(replace(change_between(*ledgers), scores=is_reranked).with_settings(*settings))
 
     @contextmanager
     def acting(self) -> Iterator[None]:
-        """Around a write and its `take_in`. A `sync` between them would report it late, on another thread."""
+        """From a change until its report. Others' syncs wait, so that none takes it over or overtakes it."""
         with self._swapping:
             self._acting_threads.add(threading.get_ident())
         try:
