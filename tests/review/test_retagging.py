@@ -1,5 +1,7 @@
+import gc
 import hashlib
 import shutil
+import weakref
 
 from picodesk import review as verbs
 from picodesk.domain import RESOURCES
@@ -23,3 +25,15 @@ def test_line_ends_do_not_make_another_model(review_of, study, tmp_path):
     # Version 1.0 named a model by the digest of these bytes.
     (logged,) = review.ledger.events.of_kind(TAGGER)
     assert logged.data["name"] == f"built-in model {digest.hexdigest()[:12]}"
+
+
+def test_the_calling_programs_garbage_is_still_collected_after_tagging(review_of, study):
+    class Cycle:
+        pass
+
+    cycle = Cycle()
+    cycle.itself, alive = cycle, weakref.ref(cycle)
+    assert verbs.tag_review(review_of([study(1)]), device="cpu").just_tagged == [1]
+    del cycle
+    gc.collect()
+    assert alive() is None

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from itertools import islice
 from typing import NamedTuple, cast
 
@@ -82,7 +82,8 @@ class Facets:
         if element and field not in SPAN_FIELDS:
             return []
         self.catch_up(_READ_BEFORE_COMPLETING)
-        unique = self._review.ledger.groups.unique
+        groups = self._review.ledger.groups
+        unique = groups.unique
         if unique is not self._commonest_among:
             self._commonest, self._commonest_among = {}, unique
         if field not in self._commonest:
@@ -90,10 +91,10 @@ class Facets:
         start, texts = " " + " ".join(fold(typed).split()).strip('"“”*'), self._mentions.texts
         fitting = (pair for pair in self._commonest[field].items() if start in " " + fold(texts[pair[0]]))
         counts = dict(islice(fitting, limit * (_GROUPED if synonyms else 1)))
-        return [facet for facet, _ in self._counted(field, counts, set(unique), limit, synonyms)]
+        return [facet for facet, _ in self._counted(field, counts, groups.unique_set, limit, synonyms)]
 
     def _counted(
-        self, field: str, counts: Mapping[int, int], ids: set[int], limit: int, synonyms: bool
+        self, field: str, counts: Mapping[int, int], ids: Set[int], limit: int, synonyms: bool
     ) -> list[tuple[Facet, set[int]]]:
         """Counted by searching, so that a count is what a click on it finds."""
         counted = []
@@ -115,7 +116,7 @@ class Facets:
             totals[leaders.setdefault((self._mentions.elements[term], meaning), term)] += count
         return [term for term, _ in totals.most_common()]
 
-    def _found(self, query: str, ids: set[int], synonyms: bool) -> tuple[set[int], tuple[str, ...]]:
+    def _found(self, query: str, ids: Set[int], synonyms: bool) -> tuple[set[int], tuple[str, ...]]:
         tree = parse_search(query)
         if not synonyms:
             return self._review.file.index.matching(cast(Text, tree), ids), ()

@@ -125,10 +125,14 @@ def tag_review(
     def report(remaining: int) -> None:
         progress(total - remaining, total)
 
-    while (total := len(whole.just_tagged) + tagging.remaining()) > len(whole.just_tagged):
-        step = tagging.step((), report)
-        whole.just_tagged.extend(step.just_tagged)
-        whole.notices.extend(step.notices)
-        whole = whole._replace(device=step.device)
+    try:
+        while (total := len(whole.just_tagged) + tagging.remaining()) > len(whole.just_tagged):
+            step = tagging.step((), report)
+            whole.just_tagged.extend(step.just_tagged)
+            whole.notices.extend(step.notices)
+            whole = whole._replace(device=step.device)
+    finally:
+        # Loading the tagger froze the calling program's objects too.
+        gc.unfreeze()
     index_corrections(review.file, review.ledger)
     return whole
