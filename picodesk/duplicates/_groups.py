@@ -125,7 +125,7 @@ class _Groups:
             return self._witnesses[leader]
         p = self.profiles[leader]
         place = (p.journal, p.year, p.volume, p.issue, p.pages, p.conference, p.early_version)
-        return {(p.pmid, p.doi, p.registration, p.title.compared, p.names, p.opening, place): p}
+        return {(p.pmid, p.doi, p.registration, p.title, p.names, p.opening, place): p}
 
 
 def _settle_copies(indexes: list[int], groups: _Groups) -> Iterator[Suggestion]:

@@ -1,7 +1,7 @@
 """A reference's fields in the form in which they are compared."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -102,8 +102,10 @@ def _letters(words: str) -> str:
 
 
 def read_profile(reference: Reference) -> Profile:
+    title = read_title(reference.title)
     types = [name.lower() for name in reference.publication_types]
-    title = read_title(reference.title, typed_as_correction=not _CORRECTION_TYPES.isdisjoint(types))
+    if not _CORRECTION_TYPES.isdisjoint(types):
+        title = replace(title, notice="correction")
     pages = _pages(reference.pages[:_LONGEST_FIELD].lower())
     venue = " ".join((reference.journal, reference.volume, reference.issue, *types)).lower()
     typed = any(map(_CONFERENCE_TYPE.search, types))

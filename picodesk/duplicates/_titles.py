@@ -5,7 +5,6 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -85,42 +84,16 @@ class Likeness(IntEnum):
     SAME = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Title:
-    """Most titles are never compared with another, so what only a comparison needs is worked out then."""
-
     words: str
     letters: str
-    # Folded, and without markup or an indexer's remarks.
-    text: str
-    typed_as_correction: bool
-
-    @cached_property
-    def notice(self) -> str:
-        """Whether it is a correction, reply or comment, which borrows the title of another publication."""
-        if self.typed_as_correction or _CORRECTION.search(self.text):
-            return "correction"
-        if _REPLY.search(self.text):
-            return "reply"
-        return "comment" if _COMMENT.search(self.text) else ""
-
-    @property
-    def translated(self) -> bool:
-        return self.text.startswith("[")
-
-    @cached_property
-    def main(self) -> str:
-        """The letters before a subtitle, which some publishers leave out."""
-        return "".join(plain_words(_SUBTITLE.split(_WITHDRAWN.sub("", self.text), maxsplit=1)[0]))
-
-    @cached_property
-    def signs(self) -> str:
-        return "".join(_SIGNS.findall(self.text)).replace(",", ".")
-
-    @property
-    def compared(self) -> tuple[object, ...]:
-        """Titles that agree in this are judged alike."""
-        return self.words, self.notice, self.translated, self.main, self.signs
+    # "correction", "reply" or "comment" for a piece about another publication, whose title it borrows.
+    notice: str
+    translated: bool
+    # The letters before a subtitle, which some publishers leave out.
+    main: str
+    signs: str
 
     @property
     def specific(self) -> bool:
@@ -138,13 +111,23 @@ def plain_words(text: str) -> list[str]:
     return _WORD.findall(folded if folded.isascii() else folded.translate(_IN_ASCII))
 
 
-def read_title(title: str, *, typed_as_correction: bool) -> Title:
+def read_title(title: str) -> Title:
     text = fold(html.unescape(title[:_LONGEST_TITLE]).translate(_TRADE_MARKS))
     text = _SYMBOL_NAMES.sub(" ", _MARKUP.sub("", text)).strip('" ')
     if (remark := _REMARK.search(text)) and remark.start():
         text = text[: remark.start()]
-    words = plain_words(_WITHDRAWN.sub("", text))
-    return Title(" ".join(words), "".join(words), text, typed_as_correction)
+    bare = _WITHDRAWN.sub("", text)
+    words, main = plain_words(bare), plain_words(_SUBTITLE.split(bare, maxsplit=1)[0])
+    signs = "".join(_SIGNS.findall(bare)).replace(",", ".")
+    return Title(" ".join(words), "".join(words), _notice(text), text.startswith("["), "".join(main), signs)
+
+
+def _notice(text: str) -> str:
+    if _CORRECTION.search(text):
+        return "correction"
+    if _REPLY.search(text):
+        return "reply"
+    return "comment" if _COMMENT.search(text) else ""
 
 
 def compare_titles(first: Title, second: Title) -> Likeness:

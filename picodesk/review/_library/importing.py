@@ -51,7 +51,6 @@ class Importer:
     def __init__(self) -> None:
         self._entries: dict[Path, list[Entry]] = {}
 
-    @without_collecting()
     def read(
         self,
         path: Path,
